@@ -1,0 +1,3 @@
+"""Predict mitochondrial proteins and their compartment from sequence alone."""
+
+__version__ = "0.1.0"

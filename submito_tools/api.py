@@ -1,0 +1,111 @@
+"""For notebooks: sequences in, a DataFrame out. See docs/python.md."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
+
+from submito_tools.errors import SubmitoError, UsageError
+from submito_tools.io.chunks import flag_duplicate_ids
+from submito_tools.io.explanations import TSV_COLUMNS, explanation_rows
+from submito_tools.io.fasta import Fasta, Protein, make_protein
+from submito_tools.io.predictions import COLUMNS
+from submito_tools.models.model_file import load_model
+from submito_tools.models.predictor import Predictor, Result
+from submito_tools.profiles.collection import read_profiles
+from submito_tools.recipes import needs_profiles
+from submito_tools.system import available_cpus
+
+FileName = str | PathLike[str]
+Proteins = FileName | Mapping[str, object] | Iterable[object]
+
+
+def predict(
+    proteins: Proteins,
+    model: FileName = "default",
+    *,
+    pssm: FileName | None = None,
+    assume_mitochondrial: bool = False,
+    mito_threshold: float | None = None,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """The table of `mito-predict`.
+
+    `proteins` is a FASTA file's name, a dict or Series from id to sequence, or a list of sequences or
+    Biopython records. Bad input raises SubmitoError.
+    """
+    results = _run(proteins, model, pssm, assume_mitochondrial, mito_threshold, threads, explain=False)
+    return pd.DataFrame([prediction.row() for prediction, _ in results], columns=list(COLUMNS))
+
+
+def explain(
+    proteins: Proteins,
+    model: FileName = "default",
+    *,
+    assume_mitochondrial: bool = False,
+    mito_threshold: float | None = None,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """The table of `mito-predict --explain OUT.tsv`: a row for each residue and each neighbour."""
+    results = _run(proteins, model, None, assume_mitochondrial, mito_threshold, threads, explain=True)
+    rows = [row for _, explanation in results if explanation for row in explanation_rows(explanation)]
+    return pd.DataFrame(rows, columns=list(TSV_COLUMNS))
+
+
+def _run(
+    proteins: Proteins,
+    model: FileName,
+    pssm: FileName | None,
+    assume: bool,
+    threshold: float | None,
+    threads: int | None,
+    explain: bool,
+) -> Iterator[Result]:
+    if threshold is not None and (assume or not 0 <= threshold <= 1):
+        raise UsageError("mito_threshold lies between 0 and 1, and does not go with assume_mitochondrial")
+    records = _records(proteins)
+    predictor = Predictor(
+        load_model(str(model)),
+        threads or available_cpus(),
+        assume_mitochondrial=assume,
+        threshold=threshold,
+        explain=explain,
+    )
+    recipe = predictor.card.recipe
+    if needs_profiles(recipe.features) != bool(pssm):
+        raise UsageError(f"the model {recipe.name} {'uses no profiles' if pssm else 'needs pssm, from mito-pssm'}")
+    return predictor.from_sequences(records, read_profiles(Path(pssm), records) if pssm else None)
+
+
+def _records(proteins: Proteins) -> Iterable[Protein]:
+    if isinstance(proteins, str | PathLike):
+        if (
+            isinstance(proteins, str)
+            and proteins.isalpha()
+            and proteins.isupper()
+            and not (len(proteins) < 256 and Path(proteins).exists())
+        ):
+            raise UsageError("a string is taken as a file name; put a single sequence in a list")
+        return Fasta(Path(proteins))
+    if isinstance(proteins, pd.DataFrame):
+        raise UsageError("give one column of the DataFrame, such as table.set_index('id')['sequence']")
+    named = (
+        proteins.items()
+        if isinstance(proteins, Mapping | pd.Series)
+        else ((getattr(item, "id", number), item) for number, item in enumerate(proteins, 1))
+    )
+    records = []
+    for name, item in named:
+        sequence = getattr(item, "seq", item)
+        try:
+            # A missing value would otherwise be read as the peptide NAN or NONE.
+            records.append(
+                make_protein(
+                    str(name),
+                    "" if sequence is None or sequence is pd.NA or sequence != sequence else str(sequence),
+                )
+            )
+        except ValueError as error:
+            raise SubmitoError(f"sequence {name}: {error}") from None
+    return flag_duplicate_ids(records)

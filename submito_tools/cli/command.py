@@ -1,0 +1,116 @@
+"""What every executable shares: common options, path checks, messages and exit status."""
+
+import argparse
+import logging
+import os
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from types import FrameType
+from typing import Any, NoReturn
+
+from submito_tools import __version__
+from submito_tools.console import log
+from submito_tools.errors import SubmitoError, UsageError
+from submito_tools.system import available_cpus, kill_child_processes
+
+
+def input_path(text: str) -> Path:
+    return Path(text)
+
+
+def input_name(text: str) -> str:
+    """A shipped recipe or model, or the path of one."""
+    return text
+
+
+def output_path(text: str) -> Path:
+    return Path(text)
+
+
+def bounded(kind: Callable[[str], Any], low: float, high: float = float("inf")) -> Callable[[str], Any]:
+    def number(text: str) -> Any:
+        value = kind(text)
+        if not low <= value <= high:
+            limits = f"at least {low:g}" if high == float("inf") else f"between {low:g} and {high:g}"
+            raise argparse.ArgumentTypeError(f"must be {limits}")
+        return value
+
+    return number
+
+
+class Command(argparse.ArgumentParser):
+    def __init__(self, name: str, description: str | None, *, threads: bool = True, seed: bool = False) -> None:
+        super().__init__(prog=name, description=description, allow_abbrev=False)
+        common = self.add_argument_group("common options")
+        common.add_argument("--version", action="version", version=f"{name} {__version__}")
+        common.add_argument("--quiet", action="store_true", help="print only errors")
+        if threads:
+            common.add_argument(
+                "--threads",
+                type=bounded(int, 1),
+                default=available_cpus(),
+                help="CPUs to use (default: all granted)",
+            )
+        if seed:
+            common.add_argument("--seed", type=bounded(int, 0, 2**31), default=0, help="random seed (default: 0)")
+
+    def add_output(self, what: str, *, binary: bool = False) -> None:
+        help_text = what if binary else f"{what} (default: standard output)"
+        self.add_argument("-o", "--output", type=output_path, required=binary, default="-", help=help_text)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: error: {message} (see --help)\n")
+
+    def execute(self, run: Callable[[argparse.Namespace], None], argv: Sequence[str] | None) -> int:
+        options = self.parse_args(argv)
+        logging.basicConfig(format=f"{self.prog}: %(message)s")
+        log.setLevel(logging.ERROR if options.quiet else logging.INFO)
+        # Our own threads share out the work; pools inside the numerical libraries would only oversubscribe.
+        os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, _stop)
+        try:
+            self._check_paths(options)
+            run(options)
+        except UsageError as error:
+            self.error(str(error))
+        except BrokenPipeError:
+            # The reader has what it wanted. Python would complain again when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 128 + signal.SIGPIPE
+        except SubmitoError as error:
+            log.error("error: %s", error)
+            return 1
+        except OSError as error:
+            log.error("error: %s", f"{error.filename}: {error.strerror}" if error.filename else error)
+            return 1
+        return 0
+
+    def _paths(self, options: argparse.Namespace, *kinds: Callable[[str], object]) -> list[Path]:
+        values = [getattr(options, action.dest) for action in self._actions if action.type in kinds]
+        return [Path(path) for value in values if value for path in (value if isinstance(value, list) else [value])]
+
+    def _check_paths(self, options: argparse.Namespace) -> None:
+        """Find out now, not after an hour's work, that an output cannot or must not be written."""
+        inputs, outputs = self._paths(options, input_path, input_name), self._paths(options, output_path)
+        if max(inputs.count(Path("-")), outputs.count(Path("-"))) > 1:
+            raise UsageError("only one input and one output can be '-'")
+        files = [path for path in outputs if path != Path("-") and not path.is_char_device()]
+        if len({path.resolve() for path in files}) < len(files):
+            raise UsageError("two outputs have the same name")
+        for output in files:
+            if output.exists() and any(path.exists() and path.samefile(output) for path in inputs):
+                raise UsageError(f"the output {output} would overwrite an input")
+            if output.is_dir():
+                raise SubmitoError(f"{output} is a folder; name a file to write")
+            folder = next(parent for parent in output.resolve().parents if parent.exists())
+            if not output.is_fifo() and not (folder.is_dir() and os.access(folder, os.W_OK)):
+                raise SubmitoError(f"cannot write {output}: {folder} is not a writable folder")
+
+
+def _stop(number: int, _frame: FrameType | None) -> NoReturn:
+    """Unwind, so that partial outputs and scratch folders are removed."""
+    kill_child_processes()
+    sys.exit(128 + number)

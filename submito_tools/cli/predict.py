@@ -1,0 +1,168 @@
+"""Say which proteins are mitochondrial, and in which compartment."""
+
+import argparse
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from submito_tools.cli.command import Command, bounded, input_name, input_path, output_path
+from submito_tools.cli.profile_options import DATABASE_HELP, add_search_options, search_profiles
+from submito_tools.compartments import COMPARTMENTS, NOT_MITOCHONDRIAL, UNPLACED
+from submito_tools.console import log, progress
+from submito_tools.errors import UsageError
+
+if TYPE_CHECKING:
+    from submito_tools.models.predictor import Predictor, Result
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    command = Command("mito-predict", __doc__)
+    add = command.add_argument
+    add(
+        "input",
+        nargs="?",
+        type=input_path,
+        metavar="FASTA_OR_FEATURES",
+        help="proteins; may be gzipped, or - for a pipe",
+    )
+    add(
+        "--model",
+        type=input_name,
+        default="default",
+        metavar="NAME_OR_ZIP",
+        help="default, deepmito, pspcp or a file",
+    )
+    add(
+        "--format",
+        choices=("tsv", "gff3", "json"),
+        default="tsv",
+        help="gff3 and json are DeepMito's (default: tsv)",
+    )
+    command.add_output("the predictions")
+    screen = command.add_mutually_exclusive_group().add_argument
+    screen("--assume-mitochondrial", action="store_true", help="always name one of the four compartments")
+    screen(
+        "--mito-threshold",
+        type=bounded(float, 0, 1),
+        metavar="P",
+        help="the least p_mitochondrial that counts as mitochondrial (default: the model's own)",
+    )
+    add(
+        "--explain",
+        type=output_path,
+        metavar="OUT",
+        help="write per-residue evidence and the nearest known proteins",
+    )
+    add(
+        "--explain-format",
+        choices=("npz", "tsv"),
+        help="default: tsv if OUT ends in .tsv, else npz, which mito-report reads",
+    )
+    add(
+        "--fetch-weights",
+        type=Path,
+        metavar="DIR",
+        help="save the ESM-2 weights for use as SUBMITO_WEIGHTS=DIR",
+    )
+    source = command.add_mutually_exclusive_group().add_argument
+    source(
+        "--pssm",
+        type=input_path,
+        metavar="PROFILES",
+        help="from mito-pssm, or one ASCII matrix or a folder of them",
+    )
+    source("--db", type=input_path, help=DATABASE_HELP)
+    add_search_options(command)
+    return command.execute(run, argv)
+
+
+def run(options: argparse.Namespace) -> None:
+    if options.fetch_weights:
+        if options.input:
+            raise UsageError("--fetch-weights takes no proteins; predict in a second command")
+        from submito_tools.features.esm_weights import fetch_weights
+
+        fetch_weights(options.fetch_weights)
+        log.info("saved; to use them, set SUBMITO_WEIGHTS=%s", options.fetch_weights.absolute())
+        return
+    if not options.input:
+        raise UsageError("give a FASTA file of proteins, or - to read a pipe")
+
+    from submito_tools.io.explanations import write_explanations_npz, write_explanations_tsv
+    from submito_tools.io.files import text_output
+    from submito_tools.io.predictions import WRITERS, Prediction
+    from submito_tools.models.model_file import load_model
+    from submito_tools.models.predictor import Predictor
+
+    predictor = Predictor(
+        load_model(options.model),
+        options.threads,
+        assume_mitochondrial=options.assume_mitochondrial,
+        threshold=options.mito_threshold,
+        explain=bool(options.explain),
+    )
+    total, results = _start(options, predictor)
+    calls: Counter[str] = Counter()
+    explanations = []
+
+    def predictions() -> Iterator[Prediction]:
+        with progress("predicting", total) as bar:
+            for prediction, explanation in results:
+                calls[prediction.compartment] += 1
+                if explanation:
+                    explanations.append(explanation)
+                bar.update()
+                yield prediction
+
+    with text_output(options.output) as stream:
+        WRITERS[options.format](stream, predictions())
+        if options.explain:
+            as_tsv = options.explain_format == "tsv" if options.explain_format else options.explain.suffix == ".tsv"
+            (write_explanations_tsv if as_tsv else write_explanations_npz)(options.explain, explanations)
+    _summarize(calls, predictor)
+
+
+def _start(options: argparse.Namespace, predictor: "Predictor") -> "tuple[int, Iterator[Result]]":
+    """Check the whole input, then return its size and the results to come."""
+    import itertools
+
+    from submito_tools.features.stored import read_features
+    from submito_tools.io.arrays import is_npz
+    from submito_tools.io.fasta import Fasta
+    from submito_tools.profiles.collection import read_profiles
+    from submito_tools.recipes import needs_profiles
+
+    recipe, has_profiles = predictor.card.recipe, bool(options.pssm or options.db)
+    if is_npz(options.input):
+        if has_profiles:
+            raise UsageError("a features file already holds what it needs; leave out --pssm and --db")
+        features, _ = read_features(options.input, recipe)
+        total, results = len(features.proteins), predictor.from_features(features)
+    else:
+        if needs_profiles(recipe.features) != has_profiles:
+            need = "uses no profiles; leave out --pssm and --db" if has_profiles else "needs --db or --pssm"
+            raise UsageError(f"the model {recipe.name} {need}")
+        proteins = Fasta(options.input)
+        profiles = None
+        if has_profiles:
+            profiles = read_profiles(options.pssm, proteins) if options.pssm else search_profiles(options, proteins)
+        total, results = len(proteins), predictor.from_sequences(proteins, profiles)
+    # Missing weights and unfit models show on the first protein, before a header has gone down the pipe.
+    return total, itertools.chain([next(results)], results)
+
+
+def _summarize(calls: Counter[str], predictor: "Predictor") -> None:
+    classes = predictor.card.classes
+    log.info("%d proteins: %s", calls.total(), ", ".join(f"{calls[name]} {name}" for name in classes or [UNPLACED]))
+    if calls[NOT_MITOCHONDRIAL]:
+        log.info(
+            "%d screened out as %s (p_mitochondrial below %g); --assume-mitochondrial gives each a compartment",
+            *(calls[NOT_MITOCHONDRIAL], NOT_MITOCHONDRIAL, predictor.threshold),
+        )
+    if calls[""]:
+        log.info("%d could not be scored; their flags say why", calls[""])
+    if absent := [name for name in COMPARTMENTS if name not in classes]:
+        log.info("this model cannot predict %s", " or ".join(absent))
+    if predictor.card.screen == "none":
+        log.info("this model has no screen: it takes every protein to be mitochondrial")

@@ -1,0 +1,38 @@
+# Early ESM-2 layers, pooled five ways, under two support-vector machines. See docs/default-model.md.
+name: default
+features:
+  kind: language_model
+  layers: [2, 3]
+  first_residues: 384
+  last_residues: 128
+  pools:
+    - {}                          # the whole protein
+    - {stop: 40}                  # the presequence
+    - {start: -30}                # a tail anchor or peroxisomal signal
+    - {reduce: max, window: 15}   # a helix or motif anywhere
+    - {reduce: min, window: 15}
+model:
+  kind: projected_svm
+  pool_weights: [1, 0.8, 0.4, 0.6, 0.6]
+  components: 256
+  cost: 1.5
+  gamma: 1
+  weighting:
+    class_balance: 1
+    family_balance: 0.75
+    columns:
+      evidence: {go: 0.5}
+      elsewhere: {"*": 0.3}
+screen:
+  prevalence: 0.13
+  threshold: 0.5
+  model:
+    kind: projected_svm
+    pool_weights: [1, 0.8, 0.4, 0.6, 0.6]
+    components: 256
+    cost: 1.5
+    gamma: 1
+    inner_folds: 3
+    weighting:
+      class_balance: 1
+      family_balance: 0.75

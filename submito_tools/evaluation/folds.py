@@ -1,0 +1,68 @@
+"""Splitting proteins into folds."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+
+from submito_tools.errors import SubmitoError
+from submito_tools.evaluation.homology import blast_homologues, connected_components, identical_pairs
+from submito_tools.io.folds import Placement
+
+
+def balanced_folds(groups: Sequence[Hashable], classes: Sequence[str], count: int, seed: int) -> list[int]:
+    """A fold for each item. Groups stay whole, and each class is spread as evenly as they allow."""
+    members: dict[Hashable, Counter[str]] = defaultdict(Counter)
+    for group, name in zip(groups, classes, strict=True):
+        members[group][name] += 1
+    if len(members) < count:
+        raise SubmitoError(f"cannot make {count} folds from {len(members)} unrelated groups of proteins")
+    totals = Counter(classes)
+    order = list(members)
+    random.Random(seed).shuffle(order)
+    order.sort(key=lambda group: -members[group].total())
+    folds: list[Counter[str]] = [Counter() for _ in range(count)]
+    fold_of = {}
+    for group in order:
+        # How full each fold already is in this group's classes; among equals, the smallest fold.
+        crowding = [
+            (sum(fold[name] * n / totals[name] ** 2 for name, n in members[group].items()), fold.total())
+            for fold in folds
+        ]
+        fold_of[group] = crowding.index(min(crowding))
+        folds[fold_of[group]].update(members[group])
+    return [fold_of[group] for group in groups]
+
+
+def place_proteins(
+    sequences: Sequence[str],
+    classes: Sequence[str],
+    extra: Sequence[str],
+    *,
+    method: str,
+    count: int,
+    seed: int,
+    min_identity: float,
+    threads: int,
+) -> list[Placement]:
+    """Placements of the proteins to test, followed by those of the extra training proteins."""
+    # One database size for every search, so that "homologue" means the same in each direction.
+    size = sum(map(len, sequences))
+    clusters = list(range(len(sequences)))
+    if method == "homology":
+        pairs = blast_homologues(sequences, sequences, threads, min_identity, size) | identical_pairs(sequences)
+        clusters = connected_components(len(sequences), pairs)
+    folds = clusters if method == "jackknife" else balanced_folds(clusters, classes, count, seed)
+    tested = [None if method == "holdout" and fold else fold for fold in folds]
+    excluded: list[set[int | None]] = [set() for _ in extra]
+    if extra:
+        # blastp is not symmetric: a hit in either direction counts.
+        related = blast_homologues(sequences, extra, threads, min_identity, size)
+        related |= {(main, other) for other, main in blast_homologues(extra, sequences, threads, min_identity, size)}
+        copies = identical_pairs([*sequences, *extra])
+        related |= {(main, other - len(sequences)) for main, other in copies if main < len(sequences) <= other}
+        for main, other in related:
+            excluded[other].add(tested[main])
+    return [
+        *(Placement(str(cluster), fold) for cluster, fold in zip(clusters, tested, strict=True)),
+        *(Placement("", None, frozenset(fold for fold in found if fold is not None)) for found in excluded),
+    ]

@@ -1,0 +1,1 @@
+"""Sequences and profiles to the numbers that models read."""

@@ -1,0 +1,64 @@
+"""The first layers of ESM-2 as an ONNX graph.
+
+It is written with ONNX Runtime's fused attention, rotary and GELU operators, which an export from a
+training framework does not produce. Batches hold sequences of one length, so there is no padding to mask.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from onnx import TensorProto
+
+from submito_tools.features.esm_weights import load_weights
+from submito_tools.graphs import RUNTIME_DOMAIN, Array, Graph, open_session
+
+WIDTH = 320
+_HEADS = 20
+_MAX_TOKENS = 1024
+_START, _END, _FIRST_RESIDUE_TOKEN = 0, 2, 4
+_RESIDUE_TOKENS = "LAGVSERTIDPKQNFYMHWCXBUZO"
+# Training masked 12% of tokens and zeroed their embeddings; inference scales down to match.
+_EMBEDDING_SCALE = 1 - 0.15 * 0.8
+
+_TOKEN_OF_BYTE = np.full(256, _FIRST_RESIDUE_TOKEN + _RESIDUE_TOKENS.index("X"), np.int64)
+_TOKEN_OF_BYTE[list(_RESIDUE_TOKENS.encode())] = _FIRST_RESIDUE_TOKEN + np.arange(len(_RESIDUE_TOKENS))
+
+
+class Encoder:
+    def __init__(self, layers: Sequence[int]) -> None:
+        self._session = open_session(_build_graph(load_weights(), layers))
+
+    def encode(self, sequences: Sequence[str]) -> Array:
+        """States of equally long sequences: (sequence, residue, the chosen layers side by side)."""
+        residues = np.frombuffer("".join(sequences).encode(), np.uint8).reshape(len(sequences), -1)
+        tokens = np.pad(_TOKEN_OF_BYTE[residues], ((0, 0), (1, 1)), constant_values=((0, 0), (_START, _END)))
+        states: Array = self._session.run(None, {"tokens": tokens})[0]
+        return states[:, 1:-1]
+
+
+def _build_graph(weights: Mapping[str, Array], layers: Sequence[int]) -> bytes:
+    graph = Graph()
+
+    def normalize(value: str, name: str) -> str:
+        return graph.op("LayerNormalization", value, weights[f"{name}.weight"], weights[f"{name}.bias"], epsilon=1e-5)
+
+    def dense(value: str, name: str) -> str:
+        return graph.affine(value, weights[f"{name}.weight"].T, weights[f"{name}.bias"])
+
+    frequencies = weights["esm.encoder.layer.0.attention.self.rotary_embeddings.inv_freq"]
+    angles = np.outer(np.arange(_MAX_TOKENS), frequencies)
+    rotation = [graph.constant(table) for table in (np.zeros(1, np.int64), np.cos(angles), np.sin(angles))]
+    tokens = graph.input("tokens", ["sequences", "tokens"], TensorProto.INT64)
+    state = graph.op("Gather", weights["esm.embeddings.word_embeddings.weight"] * _EMBEDDING_SCALE, tokens)
+    states = []
+    for index in range(max(layers)):
+        layer = f"esm.encoder.layer.{index}"
+        normal = normalize(state, f"{layer}.attention.LayerNorm")
+        query, key, value = (dense(normal, f"{layer}.attention.self.{part}") for part in ("query", "key", "value"))
+        query, key = (graph.op("RotaryEmbedding", part, *rotation, domain=RUNTIME_DOMAIN) for part in (query, key))
+        attended = graph.op("MultiHeadAttention", query, key, value, num_heads=_HEADS, domain=RUNTIME_DOMAIN)
+        state = graph.op("Add", state, dense(attended, f"{layer}.attention.output.dense"))
+        wide = dense(normalize(state, f"{layer}.LayerNorm"), f"{layer}.intermediate.dense")
+        state = graph.op("Add", state, dense(graph.op("Gelu", wide, domain=RUNTIME_DOMAIN), f"{layer}.output.dense"))
+        states.append(state)
+    return graph.serialize({"states": graph.op("Concat", *(states[layer - 1] for layer in layers), axis=2)})

@@ -1,0 +1,59 @@
+"""The pretrained ESM-2 weights (Lin et al. 2023, MIT licence): where they are, and that they are intact."""
+
+import hashlib
+import logging
+import os
+from pathlib import Path
+
+import safetensors.numpy
+
+from submito_tools.errors import SubmitoError
+from submito_tools.graphs import Array
+from submito_tools.io.files import binary_output
+
+ENCODER = "esm2_t6_8M_UR50D"
+_REVISION = "c731040fcd8d73dceaa04b0a8e6329b345b0f5df"
+_SHA256 = "24c5fa474c48f3b754b86efe752d5f189d2bcd88190fa2270fc92b2ef3034189"
+_FILE_NAME = f"{ENCODER}.safetensors"
+
+
+def load_weights() -> dict[str, Array]:
+    return safetensors.numpy.load(_checked_bytes())
+
+
+def fetch_weights(folder: Path) -> None:
+    """Fill a folder for SUBMITO_WEIGHTS, which may be that very folder."""
+    content = _checked_bytes(may_download=True)
+    with binary_output(folder / _FILE_NAME) as stream:
+        stream.write(content)
+
+
+def _checked_bytes(may_download: bool = False) -> bytes:
+    folder = os.environ.get("SUBMITO_WEIGHTS")
+    if folder and (Path(folder) / _FILE_NAME).is_file():
+        path = Path(folder) / _FILE_NAME
+    elif folder and not may_download:
+        raise SubmitoError(f"SUBMITO_WEIGHTS has no {_FILE_NAME}; fill it with: mito-predict --fetch-weights {folder}")
+    else:
+        path = _download()
+    content = path.read_bytes()
+    if hashlib.sha256(content).hexdigest() != _SHA256:
+        raise SubmitoError(
+            f"the ESM-2 weights in {path.resolve()} fail their checksum; delete the file and fetch again"
+        )
+    return content
+
+
+def _download() -> Path:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import hf_hub_download
+
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    try:
+        # With a commit as the revision, a cached file is returned without touching the network.
+        return Path(hf_hub_download(f"facebook/{ENCODER}", "model.safetensors", revision=_REVISION))
+    except OSError as error:
+        raise SubmitoError(
+            f"cannot get the ESM-2 weights from huggingface.co ({type(error).__name__}); run "
+            "'mito-predict --fetch-weights DIR' on a connected machine and set SUBMITO_WEIGHTS=DIR here"
+        ) from None

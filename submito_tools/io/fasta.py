@@ -1,0 +1,159 @@
+"""Protein FASTA as people save it."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TextIO
+
+from submito_tools.errors import SubmitoError, examples
+from submito_tools.io.files import FormatError, open_text
+
+AMINO_ACIDS = "ARNDCQEGHILKMFPSTWYV"
+MAX_RESIDUES = 100_000
+SHORT_LENGTH = 20
+MANY_UNKNOWN_SHARE = 0.2
+NUCLEOTIDE_SHARE = 0.95
+UNSCORABLE_FLAGS = frozenset({"empty", "nucleotide", "all_unknown"})
+
+_LAYOUT = re.compile(r"[\s\d.\-\ufeff\u200b]+")
+_FOREIGN = re.compile(r"[^A-Za-z*]")
+
+
+@dataclass(frozen=True, slots=True)
+class Protein:
+    id: str
+    sequence: str
+    flags: tuple[str, ...] = ()
+    description: str = ""
+
+    @property
+    def scorable(self) -> bool:
+        return UNSCORABLE_FLAGS.isdisjoint(self.flags)
+
+    @property
+    def checksum(self) -> str:
+        return hashlib.sha256(self.sequence.encode()).hexdigest()[:16]
+
+
+def make_protein(identifier: str, text: str, description: str = "") -> Protein:
+    """Clean a sequence as it was typed and flag what is odd about it. ValueError if it is no sequence."""
+    with_stops = _residues(text).rstrip("*")
+    sequence = with_stops.replace("*", "")
+    if len(sequence) > MAX_RESIDUES:
+        raise ValueError(f"{examples([identifier])} is longer than the limit of {MAX_RESIDUES:,} residues")
+    return Protein(identifier, sequence, _flags(sequence, "*" in with_stops), description)
+
+
+def _residues(text: str) -> str:
+    residues = _LAYOUT.sub("", text)
+    if foreign := _FOREIGN.search(residues):
+        raise ValueError(f"{foreign.group()!r} is not an amino acid")
+    return residues.upper()
+
+
+def _flags(sequence: str, has_internal_stop: bool) -> tuple[str, ...]:
+    length = len(sequence)
+    if not length:
+        return ("empty",)
+    # A peptide of a few residues can be all A, C, G and T by chance.
+    if length >= 10 and sum(map(sequence.count, "ACGTUN")) >= NUCLEOTIDE_SHARE * length:
+        return ("nucleotide",)
+    unknown = length - sum(map(sequence.count, AMINO_ACIDS))
+    if unknown == length:
+        return ("all_unknown",)
+    found = {
+        "internal_stop": has_internal_stop,
+        "many_unknown": unknown > MANY_UNKNOWN_SHARE * length,
+        "short": length < SHORT_LENGTH,
+        "no_initial_methionine": sequence[0] != "M",
+    }
+    return tuple(flag for flag, applies in found.items() if applies)
+
+
+def _parse(path: Path) -> Iterator[Protein]:
+    header: list[str] = []
+    pieces: list[str] = []
+    length = number = 0
+    with open_text(path) as lines:
+        try:
+            for number, raw_line in enumerate(lines, 1):  # noqa: B007 - the message needs it
+                # Concatenated files carry byte-order marks in the middle.
+                line = raw_line.lstrip("\ufeff").strip()
+                if line.startswith(">"):
+                    if header:
+                        yield make_protein(header[0], "".join(pieces), *header[1:])
+                    header, pieces, length = line[1:].split(maxsplit=1), [], 0
+                    if not header:
+                        raise ValueError("the header has no id")
+                elif not line or line.startswith((";", "#")):
+                    continue
+                elif not header:
+                    raise ValueError(
+                        "this looks like FASTQ; protein FASTA is needed"
+                        if line.startswith("@")
+                        else "not FASTA: a header line such as '>name' must come before the sequence"
+                    )
+                else:
+                    pieces.append(_residues(line))
+                    length += len(pieces[-1])
+                    if length > 2 * MAX_RESIDUES:
+                        break
+            if not header:
+                raise FormatError(path, "is empty: it holds no sequences")
+            yield make_protein(header[0], "".join(pieces), *header[1:])
+        except UnicodeDecodeError:
+            raise
+        except ValueError as error:
+            raise FormatError(path, str(error), number) from None
+
+
+class Fasta:
+    """A file that has been checked whole, and can then be streamed."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        ids: Counter[str] = Counter()
+        nucleotides = self.residues = 0
+        for protein in _parse(path):
+            ids[protein.id] += 1
+            nucleotides += "nucleotide" in protein.flags
+            self.residues += len(protein.sequence)
+        self._count = ids.total()
+        self.repeated_ids = {identifier for identifier, count in ids.items() if count > 1}
+        if nucleotides == self._count:
+            raise FormatError(path, "holds nucleotide sequences; translate them to proteins first")
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[Protein]:
+        for protein in _parse(self.path):
+            repeated = protein.id in self.repeated_ids
+            yield replace(protein, flags=(*protein.flags, "duplicate_id")) if repeated else protein
+
+
+def write_fasta(stream: TextIO, proteins: Iterable[Protein]) -> None:
+    for protein in proteins:
+        sequence = protein.sequence
+        if "internal_stop" in protein.flags:
+            # The position is not kept, but the flag must survive the round trip.
+            sequence = "*" + sequence
+        stream.write(f">{protein.id} {protein.description}".rstrip() + f"\n{sequence}\n")
+
+
+def write_numbered_fasta(path: Path, sequences: Iterable[str]) -> None:
+    """For BLAST and MMseqs2, which rewrite ids: record i is named s<i>."""
+    with path.open("w") as stream:
+        stream.writelines(f">s{number}\n{sequence}\n" for number, sequence in enumerate(sequences))
+
+
+def record_number(numbered_id: str) -> int:
+    return int(numbered_id[1:])
+
+
+def require_scorable(proteins: Iterable[Protein], source: str) -> None:
+    if unusable := [f"{protein.id} ({protein.flags[0]})" for protein in proteins if not protein.scorable]:
+        raise SubmitoError(f"{source}: remove the records that are not protein sequences: {examples(unusable)}")

@@ -1,0 +1,52 @@
+"""folds.tsv: where each protein is tested, and where it must not be trained on."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+from submito_tools.errors import examples
+from submito_tools.io.files import FormatError
+from submito_tools.io.tables import ID_COLUMNS, read_number, read_table, write_table
+
+
+@dataclass(frozen=True)
+class Placement:
+    cluster: str
+    fold: int | None
+    excluded_from: frozenset[int] = frozenset()
+
+    def trains(self, fold: int) -> bool:
+        return self.fold != fold and fold not in self.excluded_from
+
+
+def read_folds(path: Path) -> dict[str, Placement]:
+    def fold_number(line: int, cell: str) -> int:
+        # Data frames write 3 as 3.0 in a column that has gaps.
+        number = read_number(path, line, cell)
+        if not number.is_integer() or number < 0:
+            raise FormatError(path, f"{examples([cell])} is not a fold number", line)
+        return int(number)
+
+    placements: dict[str, Placement] = {}
+    folds_of_cluster: dict[str, int] = {}
+    for line, row in read_table(path, {"id": ID_COLUMNS, "fold": ["fold"]}):
+        if row["id"] in placements:
+            raise FormatError(path, f"{examples([row['id']])} appears more than once", line)
+        fold = fold_number(line, row["fold"]) if row["fold"] else None
+        cluster = row.get("cluster", "")
+        if cluster and fold is not None and folds_of_cluster.setdefault(cluster, fold) != fold:
+            raise FormatError(path, f"cluster {examples([cluster])} lies in two folds, which would leak", line)
+        excluded = frozenset(fold_number(line, cell) for cell in row.get("excluded_from", "").split(";") if cell)
+        placements[row["id"]] = Placement(cluster, fold, excluded)
+    if all(placement.fold is None for placement in placements.values()):
+        raise FormatError(path, "puts no protein in any fold")
+    return placements
+
+
+def write_folds(stream: TextIO, placements: Iterable[tuple[str, Placement]]) -> None:
+    rows = (
+        (identifier, place.cluster, place.fold, ";".join(map(str, sorted(place.excluded_from))))
+        for identifier, place in placements
+    )
+    write_table(stream, ("id", "cluster", "fold", "excluded_from"), rows)

@@ -1,0 +1,59 @@
+"""Joining files on protein ids."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from submito_tools.errors import SubmitoError, examples
+
+Value = TypeVar("Value")
+_UNIPROT_ID = re.compile(r"(?:sp|tr)\|([^|]+)(?:\|.*)?")
+
+
+def accession(identifier: str) -> str:
+    """`sp|P12345|NAME` gives `P12345`; any other id is its own accession."""
+    match = _UNIPROT_ID.fullmatch(identifier)
+    return match[1] if match else identifier
+
+
+def require_unique(ids: Iterable[str], source: str) -> None:
+    if repeated := [identifier for identifier, count in Counter(ids).items() if count > 1]:
+        raise SubmitoError(f"{source}: ids must be unique, but {examples(repeated)} appears more than once")
+
+
+def join(
+    ids: Sequence[str],
+    source: str,
+    table: Mapping[str, Value],
+    table_name: str,
+    *,
+    spare_ids: bool = False,
+    spare_rows: bool = False,
+) -> dict[int, Value]:
+    """The table's value for each position in `ids`. Leftovers on a side are an error unless it may have spares."""
+    require_unique(ids, source)
+    position = {identifier: index for index, identifier in enumerate(ids)}
+    by_accession = defaultdict(list)
+    for identifier in ids:
+        if identifier not in table:
+            by_accession[accession(identifier)].append(position[identifier])
+    joined: dict[int, Value] = {}
+    unmatched = []
+    for key, value in table.items():
+        matches = [position[key]] if key in position else by_accession.get(accession(key), [])
+        if len(matches) > 1 or (matches and matches[0] in joined):
+            raise SubmitoError(f"{table_name}: {examples([key])} is ambiguous; use the full ids of {source}")
+        if matches:
+            joined[matches[0]] = value
+        else:
+            unmatched.append(key)
+    if unmatched and not (spare_rows and joined):
+        raise SubmitoError(
+            f"{len(unmatched)} ids of {table_name} match nothing in {source}: {examples(unmatched)} "
+            f"(its ids look like {examples(ids[:2])})"
+        )
+    if len(joined) < len(ids) and not spare_ids:
+        missing = [identifier for index, identifier in enumerate(ids) if index not in joined]
+        raise SubmitoError(f"{len(missing)} proteins of {source} are missing from {table_name}: {examples(missing)}")
+    return dict(sorted(joined.items()))

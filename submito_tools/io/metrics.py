@@ -1,0 +1,34 @@
+"""metrics.tsv: one figure a row."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+from submito_tools.io.files import FormatError
+from submito_tools.io.tables import read_number, read_table, write_table
+
+COLUMNS = ("group", "metric", "class", "value", "ci_low", "ci_high", "n")
+
+
+class Metric(NamedTuple):
+    group: str
+    metric: str
+    class_: str
+    value: float
+    ci_low: float
+    ci_high: float
+    n: int
+
+
+def write_metrics(stream: TextIO, metrics: Iterable[Metric]) -> None:
+    write_table(stream, COLUMNS, metrics)
+
+
+def read_metrics(path: Path) -> list[Metric]:
+    metrics = []
+    for line, row in read_table(path, {column: [column] for column in COLUMNS}):
+        value, low, high, count = (read_number(path, line, row[column]) for column in COLUMNS[3:])
+        if not count.is_integer():
+            raise FormatError(path, "n is not a whole number", line)
+        metrics.append(Metric(row["group"], row["metric"], row["class"], value, low, high, int(count)))
+    return metrics

@@ -1,0 +1,106 @@
+"""DeepMito's network: trained in Keras, written as an ONNX graph."""
+
+import contextlib
+import os
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from submito_tools.graphs import Array, Graph
+from submito_tools.models.examples import Example, weights
+from submito_tools.recipes import Convolution
+
+os.environ.update(KERAS_BACKEND="tensorflow", TF_CPP_MIN_LOG_LEVEL="3", TF_ENABLE_ONEDNN_OPTS="0")
+import keras
+import tensorflow as tf
+
+# Folds train side by side, each on one thread; sums split over threads would not repeat exactly.
+with contextlib.suppress(RuntimeError):
+    tf.config.threading.set_intra_op_parallelism_threads(1)
+    tf.config.threading.set_inter_op_parallelism_threads(-1)
+
+
+class Network:
+    """One convolution, average and maximum pooling side by side, a hidden layer, and a sigmoid for each class."""
+
+    def __init__(self, spec: Convolution, channels: int, classes: int, seed: int) -> None:
+        first, second, third = (keras.initializers.GlorotUniform(seed + offset) for offset in range(3))
+        self._convolution = keras.layers.Conv1D(spec.filters, spec.width, padding="same", kernel_initializer=first)
+        self._hidden = keras.layers.Dense(spec.hidden_units, activation="relu", kernel_initializer=second)
+        self._output = keras.layers.Dense(classes, kernel_initializer=third)
+        self._convolution.build((1, None, channels))
+        self._hidden.build((None, 2 * spec.filters))
+        self._output.build((None, spec.hidden_units))
+        self.variables = [*self._convolution.weights, *self._hidden.weights, *self._output.weights]
+
+    def logits(self, residues: Any) -> Any:
+        """One protein at a time, so there is no padding that could reach the pooling."""
+        activations = keras.ops.relu(self._convolution(residues[None]))
+        pooled = keras.ops.concatenate(
+            [keras.ops.mean(activations, axis=1), keras.ops.max(activations, axis=1)], axis=1
+        )
+        return self._output(self._hidden(pooled))[0]
+
+    def parameters(self) -> list[Array]:
+        return [variable.numpy() for variable in self.variables]
+
+
+def export_network(parameters: Sequence[Array]) -> bytes:
+    """The same network from its kernels and biases, in Keras's order and layout."""
+    kernel, bias, hidden_kernel, hidden_bias, output_kernel, output_bias = parameters
+    width, channels, _ = kernel.shape
+    graph = Graph()
+    residues = graph.input("features", ["residues", channels])
+    signal = graph.op("Unsqueeze", graph.op("Transpose", residues), np.array([0]))
+    filters = np.ascontiguousarray(kernel.transpose(2, 1, 0))
+    activations = graph.op("Relu", graph.op("Conv", signal, filters, bias, pads=[(width - 1) // 2, width // 2]))
+    pools = (graph.op(kind, activations, np.array([0, 2]), keepdims=0) for kind in ("ReduceMean", "ReduceMax"))
+    hidden = graph.op("Relu", graph.affine(graph.op("Concat", *pools, axis=0), hidden_kernel, hidden_bias))
+    return graph.serialize({"probabilities": graph.op("Sigmoid", graph.affine(hidden, output_kernel, output_bias))})
+
+
+def fit_network(
+    spec: Convolution, training: Sequence[Example], validation: Sequence[Example], classes: int, seed: int
+) -> bytes:
+    """The network as it stood at its lowest validation loss."""
+    channels = training[0].values.shape[1]
+    network = Network(spec, channels, classes, seed)
+    accumulate = {"gradient_accumulation_steps": spec.batch_size} if spec.batch_size > 1 else {}
+    optimizer = (
+        keras.optimizers.SGD(spec.learning_rate, spec.momentum, **accumulate)
+        if spec.optimizer == "sgd"
+        else keras.optimizers.Adam(spec.learning_rate, **accumulate)
+    )
+    optimizer.build(network.variables)
+
+    def protein_loss(residues: Any, target: Any, weight: Any) -> Any:
+        wanted = tf.one_hot(target, classes)
+        return weight * tf.reduce_sum(tf.nn.sigmoid_cross_entropy_with_logits(wanted, network.logits(residues)))
+
+    def protein_step(residues: Any, target: Any, weight: Any) -> None:
+        with tf.GradientTape() as tape:
+            value = protein_loss(residues, target, weight)
+        optimizer.apply(tape.gradient(value, network.variables), network.variables)
+
+    def tensors(examples: Sequence[Example]) -> list[tuple[Any, ...]]:
+        pairs = zip(examples, weights(examples, spec.weighting), strict=True)
+        return [(tf.constant(e.values), tf.constant(e.target), tf.constant(weight, tf.float32)) for e, weight in pairs]
+
+    signature = [tf.TensorSpec((None, channels)), tf.TensorSpec((), tf.int32), tf.TensorSpec(())]
+    loss, step = (
+        tf.function(f, input_signature=signature).get_concrete_function() for f in (protein_loss, protein_step)
+    )
+    to_train, to_validate = tensors(training), tensors(validation)
+    random = np.random.default_rng(seed)
+    best_loss, best_epoch, best = np.inf, 0, network.parameters()
+    for epoch in range(spec.max_epochs):
+        for index in random.permutation(len(to_train)):
+            step(*to_train[index])
+        validation_loss = np.mean([float(loss(*protein)) for protein in to_validate])
+        os.environ.get("DBG") and print(epoch, validation_loss, flush=True)
+        if validation_loss < best_loss:
+            best_loss, best_epoch, best = validation_loss, epoch, network.parameters()
+        elif epoch - best_epoch >= spec.patience:
+            break
+    return export_network(best)

@@ -1,0 +1,205 @@
+"""RBF support-vector machines, trained in scikit-learn and written as ONNX graphs.
+
+LIBSVM decides between each pair of classes. A class's score here is its worst margin against any other,
+so the best score goes to the class that wins all its duels, as in LIBSVM's vote, but varies smoothly.
+"""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+from sklearn.svm import SVC
+from sklearn.utils.extmath import randomized_svd
+
+from submito_tools.errors import SubmitoError
+from submito_tools.evaluation.metrics import confusion_matrix, gcc
+from submito_tools.features.pspcp import AAINDEX_ENTRIES
+from submito_tools.graphs import Array, Graph
+from submito_tools.io.fasta import AMINO_ACIDS
+from submito_tools.models.examples import Example, family_folds, weights
+from submito_tools.recipes import ProjectedSvm, PspcpSvm
+
+Svm = ProjectedSvm | PspcpSvm
+# The kernel matrix takes eight bytes for each pair of proteins.
+MAX_EXAMPLES = 30_000
+# A margin that no real duel reaches: a class against itself, or against one that has no examples.
+_WALKOVER = 100.0
+_SMALLEST_DENOMINATOR = 1e-3
+
+
+@dataclass(frozen=True)
+class _Space:
+    """The map into the kernel's space: `(divided values - centre) * scale @ basis`."""
+
+    centre: Array
+    scale: Array
+    basis: Array
+    # PSPCP divides each vector by a weighted sum of its own terms.
+    divisor: Array | None = None
+
+    def project(self, values: Array) -> Array:
+        projected: Array = ((_divide(values, self.divisor) - self.centre) * self.scale) @ self.basis.astype(np.float32)
+        return projected
+
+
+def _divide(values: Array, divisor: Array | None) -> Array:
+    if divisor is None:
+        return values
+    totals = values @ divisor
+    divided: Array = values / np.where(np.abs(totals) < _SMALLEST_DENOMINATOR, _SMALLEST_DENOMINATOR, totals)
+    return divided
+
+
+def _projected_space(spec: ProjectedSvm, values: Array, seed: int) -> _Space:
+    centre, spread = values.mean(axis=0), values.std(axis=0)
+    scale = np.repeat(spec.pool_weights, values.shape[1] // len(spec.pool_weights)) / np.where(
+        spread > 1e-6, spread, np.inf
+    )
+    standard = (values - centre) * scale.astype(np.float32)
+    _, strengths, axes = randomized_svd(standard, min(spec.components, *values.shape), n_iter=3, random_state=seed)
+    # Two random proteins then lie at a mean squared distance of one.
+    scale /= np.sqrt(2 * np.sum(strengths**2) / len(values)) or 1
+    return _Space(centre, scale.astype(np.float32), axes.T.astype(np.float16))
+
+
+def _pspcp_space(spec: PspcpSvm, values: Array) -> _Space:
+    used = len(AMINO_ACIDS) + len(AAINDEX_ENTRIES) * spec.lags
+    divisor = np.zeros((values.shape[1], 1), np.float32)
+    divisor[: len(AMINO_ACIDS)], divisor[len(AMINO_ACIDS) : used] = 1, spec.weight
+    divided = _divide(values, divisor)
+    low, high = divided.min(axis=0), divided.max(axis=0)
+    # Each term is scaled to -1..1, as LIBSVM's tools do. That cancels the weight in the numerator.
+    scale = 2 / np.where(high > low, high - low, np.inf)
+    return _Space((low + high) / 2, scale, np.eye(values.shape[1], used, dtype=np.float16), divisor)
+
+
+@dataclass(frozen=True)
+class _Duels:
+    """The margin of class i against class j is `kernel @ coefficients[:, i, j] + offsets[i, j]`."""
+
+    coefficients: Array
+    offsets: Array
+
+    def scores(self, kernel: Array) -> Array:
+        worst: Array = (np.tensordot(kernel, self.coefficients, 1) + self.offsets).min(axis=2)
+        return worst
+
+
+def _fit_duels(kernel: Array, targets: Array, sample_weights: Array, classes: int, cost: float) -> _Duels:
+    present = np.unique(targets)
+    coefficients = np.zeros((len(targets), classes, classes))
+    offsets = np.where(np.isin(np.arange(classes), present), _WALKOVER, -_WALKOVER)[:, None].repeat(classes, axis=1)
+    for first, second in itertools.combinations(present, 2):
+        rows = np.flatnonzero((targets == first) | (targets == second))
+        part = kernel if len(rows) == len(kernel) else kernel[np.ix_(rows, rows)]
+        svm = SVC(C=cost, kernel="precomputed").fit(part, targets[rows] == first, sample_weights[rows])
+        coefficients[rows[svm.support_], first, second] = svm.dual_coef_[0]
+        coefficients[:, second, first] = -coefficients[:, first, second]
+        offsets[first, second], offsets[second, first] = svm.intercept_[0], -svm.intercept_[0]
+    return _Duels(coefficients, offsets)
+
+
+class _Problem:
+    """A training set in the kernel's space."""
+
+    def __init__(self, spec: Svm, examples: Sequence[Example], classes: int, seed: int) -> None:
+        if len(examples) > MAX_EXAMPLES:
+            raise SubmitoError(f"an SVM trains on at most {MAX_EXAMPLES:,} proteins; thin the set with mito-dataset")
+        self._spec, self._examples, self._classes, self._seed = spec, examples, classes, seed
+        self.targets = np.array([example.target for example in examples])
+        self._weights = weights(examples, spec.weighting)
+        values = np.stack([example.values for example in examples])
+        self.space = (
+            _projected_space(spec, values, seed) if isinstance(spec, ProjectedSvm) else _pspcp_space(spec, values)
+        )
+        # Rounded as they will be stored, so that the saved model is the one that was fitted.
+        self.points = self.space.project(values).astype(np.float16)
+        exact = self.points.astype(float)
+        self.norms = np.sum(exact**2, axis=1)
+        self._kernel = exact @ (2 * spec.gamma * exact.T)
+        self._kernel -= spec.gamma * self.norms
+        self._kernel -= spec.gamma * self.norms[:, None]
+        np.exp(self._kernel, out=self._kernel)
+
+    def fit(self) -> _Duels:
+        return _fit_duels(self._kernel, self.targets, self._weights, self._classes, self._spec.cost)
+
+    def held_out_scores(self, fold_count: int) -> Array:
+        """Each example's scores from a machine that saw none of its family."""
+        folds = family_folds(self._examples, fold_count, self._seed)
+        scores = np.zeros((len(folds), self._classes))
+        for fold in np.unique(folds):
+            held, kept = folds == fold, folds != fold
+            kernel = self._kernel[np.ix_(kept, kept)]
+            duels = _fit_duels(kernel, self.targets[kept], self._weights[kept], self._classes, self._spec.cost)
+            scores[held] = duels.scores(self._kernel[np.ix_(held, kept)])
+        return scores
+
+
+def validation_gcc(spec: Svm, examples: Sequence[Example], classes: int, seed: int) -> float:
+    problem = _Problem(spec, examples, classes, seed)
+    calls = problem.held_out_scores(spec.inner_folds or 5).argmax(axis=1)
+    return float(gcc(confusion_matrix(problem.targets, calls, classes)))
+
+
+def _calibrate(scores: Array, targets: Array, sample_weights: Array, priors: Array | None) -> tuple[float, Array]:
+    """The slope and bias of a softmax. Without priors there is no bias, so calls stay as the SVM made them."""
+    classes = scores.shape[1]
+    # A fold that lacked a class says nothing about how sure to be.
+    usable = np.abs(scores).max(axis=1) < _WALKOVER
+    if len(np.unique(targets[usable])) < classes:
+        return 1.0, np.zeros(classes)
+    scores, targets, sample_weights = scores[usable], targets[usable], sample_weights[usable]
+    if priors is not None:
+        sample_weights = sample_weights * (priors / np.bincount(targets, sample_weights))[targets]
+
+    def loss(parameters: Array) -> float:
+        logits = np.exp(parameters[0]) * scores + (0 if priors is None else parameters[1:])
+        fit = -np.average(log_softmax(logits, axis=1)[np.arange(len(targets)), targets], weights=sample_weights)
+        # Keeps a small, perfectly separated set from claiming certainty.
+        return float(fit + np.sum(parameters**2) / len(targets))
+
+    best = minimize(loss, np.zeros(1 + classes)).x
+    return float(np.exp(best[0])), best[1:]
+
+
+def fit_svm(spec: Svm, examples: Sequence[Example], classes: int, seed: int, priors: Array | None = None) -> bytes:
+    problem = _Problem(spec, examples, classes, seed)
+    slope, bias = 1.0, np.zeros(classes)
+    if spec.inner_folds:
+        natural = weights(examples, spec.weighting.model_copy(update={"class_balance": 0}))
+        slope, bias = _calibrate(problem.held_out_scores(spec.inner_folds), problem.targets, natural, priors)
+    duels, space = problem.fit(), problem.space
+
+    graph = Graph()
+    values = graph.input("features", [1, len(space.centre)])
+    if space.divisor is not None:
+        total = graph.op("MatMul", values, space.divisor)
+        too_small = graph.op("Less", graph.op("Abs", total), _SMALLEST_DENOMINATOR)
+        values = graph.op("Div", values, graph.op("Where", too_small, _SMALLEST_DENOMINATOR, total))
+    basis, points, scale = (graph.constant(array) for array in (space.basis, problem.points, space.scale))
+    point = graph.op("MatMul", graph.op("Mul", graph.op("Sub", values, space.centre), scale), basis)
+    products = graph.op("Gemm", point, points, transB=1)
+    norm = graph.op("ReduceSumSquare", point)
+    distances = graph.op("Sub", graph.op("Add", norm, problem.norms), graph.op("Mul", products, 2.0))
+    kernel = graph.op("Exp", graph.op("Mul", distances, -spec.gamma))
+    margins = graph.affine(kernel, duels.coefficients.reshape(len(examples), -1), duels.offsets.ravel())
+    by_pair = graph.op("Reshape", margins, np.array([classes, classes]))
+    scores = graph.op("ReduceMin", by_pair, np.array([1]), keepdims=0)
+    outputs = {"probabilities": graph.op("Softmax", graph.op("Add", graph.op("Mul", scores, slope), bias))}
+    if space.divisor is None:
+        # For explanations: the gradient of each class's mean margin over the others, and the training proteins.
+        pull = graph.op("Mul", kernel, duels.coefficients.sum(axis=2).T * 2 * spec.gamma * slope / (classes - 1))
+        own = graph.op("Mul", graph.op("ReduceSum", pull, np.array([1])), point)
+        towards = graph.op("Sub", graph.op("MatMul", pull, points), own)
+        lengths = graph.op("Sqrt", graph.op("Mul", norm, problem.norms + 1e-12))
+        outputs |= {
+            "gradient": graph.op("Mul", graph.op("Gemm", towards, basis, transB=1), scale),
+            "typical": graph.constant(space.centre),
+            "similarity": graph.op("Div", products, lengths),
+            "members": graph.constant(np.array([example.protein for example in examples], np.float32)),
+        }
+    return graph.serialize(outputs)

@@ -1,0 +1,1 @@
+"""PSI-BLAST profiles: the search, its prefilter and its cache."""
