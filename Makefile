@@ -36,3 +36,5 @@ $(VENV)/.develop: setup.cfg | $(VENV)/bin/python
 default-model published-models published-tables: $(VENV)/.develop
 	scripts/apt-install ncbi-blast+ mmseqs2
 	$(MAKE) -f training/Makefile $@
+
+-include engines/*.mk
