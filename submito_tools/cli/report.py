@@ -1,0 +1,60 @@
+"""Turn predictions, their evidence and metrics into one HTML page that works offline."""
+
+import argparse
+from collections.abc import Sequence
+
+from submito_tools.cli.command import Command, input_path
+from submito_tools.errors import UsageError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    command = Command("mito-report", __doc__, threads=False)
+    add = command.add_argument
+    add(
+        "predictions",
+        nargs="?",
+        type=input_path,
+        metavar="PREDICTIONS",
+        help="a table from mito-predict or mito-train --oof; may be left out with --metrics",
+    )
+    add("--fasta", type=input_path, help="the same proteins, for their descriptions, hydropathy and charge")
+    add("--explain", type=input_path, metavar="NPZ", help="evidence and neighbours, from mito-predict --explain")
+    add(
+        "--metrics",
+        nargs="+",
+        action="extend",
+        type=input_path,
+        default=[],
+        metavar="TSV",
+        help="from mito-eval; several are shown side by side",
+    )
+    add(
+        "--names",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="NAME",
+        help="a label for each metrics file (default: its file name)",
+    )
+    add("--title", metavar="TEXT", help="the heading of the page")
+    command.add_output("the HTML page")
+    return command.execute(run, argv)
+
+
+def run(options: argparse.Namespace) -> None:
+    if not options.predictions and not options.metrics:
+        raise UsageError("give a table of predictions, --metrics, or both")
+    if not options.predictions and (options.fasta or options.explain):
+        raise UsageError("--fasta and --explain need the table of predictions that they belong to")
+    if options.names and len(options.names) != len(options.metrics):
+        raise UsageError(f"give one name for each metrics file, not {len(options.names)} for {len(options.metrics)}")
+
+    from submito_tools.io.files import text_output
+    from submito_tools.report.entries import read_entries
+    from submito_tools.report.page import render_page
+    from submito_tools.report.performance import read_evaluations
+
+    entries = read_entries(options.predictions, options.fasta, options.explain) if options.predictions else []
+    page = render_page(options.title, entries, read_evaluations(options.metrics, options.names))
+    with text_output(options.output) as stream:
+        stream.write(page)
