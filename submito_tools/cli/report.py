@@ -49,12 +49,12 @@ def run(options: argparse.Namespace) -> None:
     if options.names and len(options.names) != len(options.metrics):
         raise UsageError(f"give one name for each metrics file, not {len(options.names)} for {len(options.metrics)}")
 
-    from submito_tools.io.files import text_output
+    from submito_tools.io.files import binary_output
     from submito_tools.report.entries import read_entries
     from submito_tools.report.page import render_page
     from submito_tools.report.performance import read_evaluations
 
     entries = read_entries(options.predictions, options.fasta, options.explain) if options.predictions else []
     page = render_page(options.title, entries, read_evaluations(options.metrics, options.names))
-    with text_output(options.output) as stream:
+    with binary_output(options.output) as stream:
         stream.write(page)

@@ -1,16 +1,20 @@
 """Each prediction with its sequence and explanation, from files that must describe the same proteins."""
 
+import math
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
+from submito_tools.compartments import NOT_MITOCHONDRIAL
 from submito_tools.errors import SubmitoError, examples
 from submito_tools.io.explanations import Explanation, read_explanations
 from submito_tools.io.fasta import Fasta, Protein
 from submito_tools.io.files import display_name
 from submito_tools.io.predictions import Prediction, read_predictions
+from submito_tools.report.vocabulary import BANDS
 
 Item = TypeVar("Item")
 
@@ -24,6 +28,36 @@ class Entry:
     @property
     def description(self) -> str:
         return self.protein.description if self.protein else ""
+
+    @property
+    def length(self) -> int | None:
+        return len(self.protein.sequence) if self.protein else self.prediction.length
+
+    @property
+    def mitochondrial(self) -> bool:
+        return bool(self.prediction.compartment) and not self.prediction.screened_out
+
+    @cached_property
+    def confidence(self) -> float:
+        """A compartment's score is conditional on the screen, so a call is only as sure as the weaker of the two."""
+        call = self.prediction
+        if call.compartment == NOT_MITOCHONDRIAL or math.isnan(call.p_mitochondrial) or math.isnan(call.score):
+            return call.score
+        return min(call.score, call.p_mitochondrial)
+
+    @cached_property
+    def band(self) -> str:
+        return next((band for band, least in BANDS.items() if self.confidence >= least), "")
+
+
+def ranked(entries: Iterable[Entry]) -> list[Entry]:
+    """The surest mitochondrial calls first, then the near misses, and the unscored last."""
+
+    def rank(entry: Entry) -> tuple[bool, bool, float]:
+        merit = entry.confidence if entry.mitochondrial else entry.prediction.p_mitochondrial
+        return not entry.mitochondrial, not entry.prediction.compartment, 0 if math.isnan(merit) else -merit
+
+    return sorted(entries, key=rank)
 
 
 def read_entries(table: Path, fasta: Path | None, explain: Path | None) -> list[Entry]:
@@ -52,18 +86,26 @@ def _pair(
     waiting: dict[str, deque[tuple[Protein, Item]]] = defaultdict(deque)
     for protein, item in records:
         waiting[protein.id].append((protein, item))
-    paired, missing, other_length = [], [], []
+    paired: list[tuple[Protein, Item]] = []
+    missing: list[str] = []
+    other_length: list[str] = []
     for prediction in predictions:
         queue = waiting[prediction.id]
         fitting = (i for i, (protein, _) in enumerate(queue) if prediction.length in (None, len(protein.sequence)))
         if (index := next(fitting, None)) is None:
             (other_length if queue else missing).append(prediction.id)
         else:
-            paired.append(queue[index][1])
+            paired.append(queue[index])
             del queue[index]
     _refuse(path, table, "it lacks", missing)
     _refuse(path, table, "it has a sequence of another length for", other_length)
-    return paired
+    ambiguous = [
+        protein.id
+        for protein, _ in paired
+        if any(len(spare.sequence) == len(protein.sequence) and spare != protein for spare, _ in waiting[protein.id])
+    ]
+    _refuse(path, table, "it has several records that could be", ambiguous)
+    return [item for _, item in paired]
 
 
 def _refuse(path: Path, other: Path, reason: str, ids: Sequence[str]) -> None:
