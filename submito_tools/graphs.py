@@ -1,55 +1,74 @@
 """Writing ONNX graphs operator by operator, and running them."""
 
+import importlib.machinery
+import importlib.util
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-import onnx
 import onnxruntime
 from google.protobuf.message import DecodeError
 from numpy.typing import NDArray
-from onnx import helper, numpy_helper
 
 Array = NDArray[Any]
 RUNTIME_DOMAIN = "com.microsoft"
+
+
+def _load_schema() -> Any:
+    """ONNX's message classes alone: importing the whole package takes as long as the rest of a prediction."""
+    package = importlib.util.find_spec("onnx")
+    spec = package and importlib.machinery.PathFinder.find_spec("onnx_ml_pb2", package.submodule_search_locations)
+    if not (spec and spec.loader):
+        raise ModuleNotFoundError("No module named 'onnx'", name="onnx")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+_onnx = _load_schema()
+_TYPES = {"float32": _onnx.TensorProto.FLOAT, "float16": _onnx.TensorProto.FLOAT16, "int64": _onnx.TensorProto.INT64}
 
 
 class Graph:
     """Values are passed around by name; an array among an operator's inputs becomes a constant."""
 
     def __init__(self) -> None:
-        self._inputs: list[onnx.ValueInfoProto] = []
-        self._constants: list[onnx.TensorProto] = []
-        self._nodes: list[onnx.NodeProto] = []
+        # Fixed versions, so that a newer onnx package cannot write what an older runtime refuses.
+        opsets = [{"domain": "", "version": 18}, {"domain": RUNTIME_DOMAIN, "version": 1}]
+        self._model = _onnx.ModelProto(ir_version=8, opset_import=opsets, graph={"name": "submito"})
+        self._body = self._model.graph
 
-    def input(self, name: str, shape: list[int | str], dtype: int = onnx.TensorProto.FLOAT) -> str:
-        self._inputs.append(helper.make_tensor_value_info(name, dtype, shape))
+    def input(self, name: str, shape: list[int | str], dtype: str = "float32") -> str:
+        sizes = [{"dim_value" if isinstance(size, int) else "dim_param": size} for size in shape]
+        self._body.input.add(name=name, type={"tensor_type": {"elem_type": _TYPES[dtype], "shape": {"dim": sizes}}})
         return name
 
     def constant(self, value: Array | float) -> str:
         """Doubles become floats. Half precision is stored as such, to halve the file, and widened on loading."""
         array = np.asarray(value)
-        name = f"constant{len(self._constants)}"
-        narrowed = array.astype(np.float32) if array.dtype == np.float64 else array
-        self._constants.append(numpy_helper.from_array(narrowed, name))
-        return self.op("Cast", name, to=onnx.TensorProto.FLOAT) if array.dtype == np.float16 else name
+        array = array.astype(np.float32) if array.dtype == np.float64 else array
+        name = f"constant{len(self._body.initializer)}"
+        content = array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes()
+        self._body.initializer.add(name=name, dims=array.shape, data_type=_TYPES[array.dtype.name], raw_data=content)
+        return self.op("Cast", name, to=_TYPES["float32"]) if array.dtype == np.float16 else name
 
-    def op(self, kind: str, *inputs: str | Array | float, **attributes: Any) -> str:
+    def op(self, kind: str, *inputs: str | Array | float, domain: str = "", **attributes: float | list[int]) -> str:
         names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
-        output = f"value{len(self._nodes)}"
-        self._nodes.append(helper.make_node(kind, names, [output], **attributes))
+        output = f"value{len(self._body.node)}"
+        node = self._body.node.add(op_type=kind, domain=domain, input=names, output=[output])
+        for name, value in attributes.items():
+            field, type_name = {int: ("i", "INT"), float: ("f", "FLOAT"), list: ("ints", "INTS")}[type(value)]
+            node.attribute.add(name=name, type=type_name, **{field: value})
         return output
 
     def affine(self, value: str, weights: Array, bias: Array) -> str:
         return self.op("Add", self.op("MatMul", value, weights), bias)
 
     def serialize(self, outputs: Mapping[str, str]) -> bytes:
-        renames = [helper.make_node("Identity", [value], [name]) for name, value in outputs.items()]
-        declared = [helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in outputs]
-        graph = helper.make_graph(self._nodes + renames, "submito", self._inputs, declared, self._constants)
-        # Fixed versions, so that a newer onnx package cannot write what an older runtime refuses.
-        opsets = [helper.make_opsetid("", 18), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
-        serialized: bytes = helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
+        for name, value in outputs.items():
+            self._body.node.add(op_type="Identity", input=[value], output=[name])
+            self._body.output.add(name=name, type={"tensor_type": {"elem_type": _TYPES["float32"]}})
+        serialized: bytes = self._model.SerializeToString()
         return serialized
 
 
@@ -78,11 +97,11 @@ _MODEL_OPERATORS = frozenset(
 def check_graph(graph: bytes) -> None:
     """ValueError unless the graph is plain arithmetic on its own numbers. ONNX could otherwise read any file."""
     try:
-        model = onnx.ModelProto.FromString(graph)
+        model = _onnx.ModelProto.FromString(graph)
     except DecodeError:
         raise ValueError("a graph is not ONNX") from None
     body = model.graph
-    plain = (onnx.AttributeProto.INT, onnx.AttributeProto.INTS, onnx.AttributeProto.FLOAT)
+    plain = (_onnx.AttributeProto.INT, _onnx.AttributeProto.INTS, _onnx.AttributeProto.FLOAT)
     if any(tensor.data_location or tensor.external_data for tensor in body.initializer):
         raise ValueError("a graph refers to an external file")
     unusual = (

@@ -7,7 +7,6 @@ training framework does not produce. Batches hold sequences of one length, so th
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from onnx import TensorProto
 
 from submito_tools.features.esm_weights import load_weights
 from submito_tools.graphs import RUNTIME_DOMAIN, Array, Graph, open_session
@@ -48,7 +47,7 @@ def _build_graph(weights: Mapping[str, Array], layers: Sequence[int]) -> bytes:
     frequencies = weights["esm.encoder.layer.0.attention.self.rotary_embeddings.inv_freq"]
     angles = np.outer(np.arange(_MAX_TOKENS), frequencies)
     rotation = [graph.constant(table) for table in (np.zeros(1, np.int64), np.cos(angles), np.sin(angles))]
-    tokens = graph.input("tokens", ["sequences", "tokens"], TensorProto.INT64)
+    tokens = graph.input("tokens", ["sequences", "tokens"], "int64")
     state = graph.op("Gather", weights["esm.embeddings.word_embeddings.weight"] * _EMBEDDING_SCALE, tokens)
     states = []
     for index in range(max(layers)):

@@ -11,7 +11,7 @@ from submito_tools.system import run_program
 
 # Part of every cache key: raise it when anything in this file changes the candidates.
 REVISION = 1
-MAX_CANDIDATES = 200
+MAX_CANDIDATES = 280
 
 
 def write_candidates(sequences: Sequence[str], index: Path, folder: Path, threads: int) -> dict[int, Path]:

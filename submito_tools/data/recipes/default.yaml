@@ -25,14 +25,15 @@ model:
       elsewhere: {"*": 0.3}
 screen:
   prevalence: 0.13
-  threshold: 0.5
+  threshold: 0.35   # 4% false positives on development proteins
   model:
     kind: projected_svm
     pool_weights: [1, 0.8, 0.4, 0.6, 0.6]
-    components: 256
+    components: 128
     cost: 1.5
     gamma: 1
     inner_folds: 3
     weighting:
-      class_balance: 1
       family_balance: 0.75
+      columns:
+        compartment: {mitochondrion: 0.5}
