@@ -13,6 +13,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     add = command.add_argument
     add("parts", nargs="+", type=input_path, metavar="PART", help="in order")
     add("--fasta", type=input_path, help="put predictions in this file's order, and check that none is missing")
+    add("--subset", action="store_true", help="with --fasta: allow proteins that have no prediction, as in a holdout")
     add("--format", choices=("tsv", "gff3", "json"), default="tsv", help="for predictions; json needs --fasta")
     command.add_output("the joined file")
     return command.execute(run, argv)
@@ -37,7 +38,7 @@ def run(options: argparse.Namespace) -> None:
         raise UsageError("--format json holds sequences, so it needs --fasta")
     predictions = flag_duplicate_ids([row for part in options.parts for row in read_predictions(part)])
     if options.fasta:
-        predictions = in_order_of(Fasta(options.fasta), predictions)
+        predictions = in_order_of(Fasta(options.fasta), predictions, subset=options.subset)
     with text_output(options.output) as stream:
         WRITERS[options.format](stream, predictions)
     log.info("joined %d records", len(predictions))

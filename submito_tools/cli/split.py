@@ -5,23 +5,58 @@ import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
-from submito_tools.cli.command import Command, bounded, input_path
+from submito_tools.cli.command import Command, bounded, input_name, input_path
 from submito_tools.console import log
-from submito_tools.errors import SubmitoError
+from submito_tools.errors import SubmitoError, UsageError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     command = Command("mito-split", __doc__, threads=False)
     add = command.add_argument
-    add("fasta", type=input_path, metavar="FASTA", help="the proteins")
-    add("--outdir", type=Path, required=True, metavar="DIR", help="a new or empty folder for chunk_00001.fasta, ...")
-    size = command.add_mutually_exclusive_group(required=True).add_argument
-    size("--chunks", type=bounded(int, 1, 99_999), metavar="N", help="make N chunks, or fewer if proteins run out")
-    size("--residues", type=bounded(int, 1), metavar="N", help="make chunks of about N residues")
+    add("fasta", nargs="?", type=input_path, metavar="FASTA", help="the proteins")
+    add("--outdir", type=Path, metavar="DIR", help="a new or empty folder for chunk_00001.fasta, ...")
+    mode = command.add_mutually_exclusive_group(required=True).add_argument
+    mode("--chunks", type=bounded(int, 1, 99_999), metavar="N", help="make N chunks, or fewer if proteins run out")
+    mode("--residues", type=bounded(int, 1), metavar="N", help="make chunks of about N residues")
+    mode(
+        "--needs-of-recipe",
+        type=input_name,
+        metavar="RECIPE",
+        help="only print what the jobs of a recipe must be given: profiles, weights, both or nothing",
+    )
+    mode("--needs-of-model", type=input_name, metavar="NAME_OR_ZIP", help="the same for a model")
     return command.execute(run, argv)
 
 
 def run(options: argparse.Namespace) -> None:
+    if options.chunks or options.residues:
+        if not (options.fasta and options.outdir):
+            raise UsageError("FASTA and --outdir are required")
+        _split(options)
+    elif options.fasta or options.outdir:
+        raise UsageError("--needs-of-recipe and --needs-of-model take neither FASTA nor --outdir")
+    else:
+        _print_needs(options)
+
+
+def _print_needs(options: argparse.Namespace) -> None:
+    """So that a workflow engine can plan its jobs without reading recipes."""
+    from submito_tools.recipes import LanguageModelFeatures, load_recipe, needs_profiles
+
+    if options.needs_of_model is not None:
+        from submito_tools.models.model_file import load_model
+
+        card = load_model(options.needs_of_model).card
+        features, borrows_screen = card.recipe.features, card.screen == "default"
+    else:
+        features, borrows_screen = load_recipe(options.needs_of_recipe).features, False
+    if needs_profiles(features):
+        print("profiles")
+    if borrows_screen or isinstance(features, LanguageModelFeatures):
+        print("weights")
+
+
+def _split(options: argparse.Namespace) -> None:
     from submito_tools.io.chunks import chunk_sizes
     from submito_tools.io.fasta import Fasta, write_fasta
     from submito_tools.io.files import folder_output, text_output

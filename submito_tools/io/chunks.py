@@ -38,14 +38,18 @@ def flag_duplicate_ids(records: Sequence[Record]) -> list[Record]:
     return [replace(r, flags=tuple(sorted({*r.flags, "duplicate_id"}))) if counts[r.id] > 1 else r for r in records]
 
 
-def in_order_of(proteins: Iterable[Protein], predictions: Iterable[Prediction]) -> list[Prediction]:
-    """Exactly one prediction for each protein, with its sequence."""
+def in_order_of(
+    proteins: Iterable[Protein], predictions: Iterable[Prediction], *, subset: bool = False
+) -> list[Prediction]:
+    """Exactly one prediction for each protein (at most one, for a `subset`), with its sequence."""
     waiting: dict[str, deque[Prediction]] = defaultdict(deque)
     for prediction in predictions:
         waiting[prediction.id].append(prediction)
     ordered = []
     for protein in proteins:
         if not waiting[protein.id]:
+            if subset:
+                continue
             raise SubmitoError(f"there is no prediction for {examples([protein.id])}; is a part missing?")
         prediction = waiting[protein.id].popleft()
         if prediction.length not in (None, len(protein.sequence)):
