@@ -1,0 +1,26 @@
+process MITO_EVAL {
+    tag "${meta.id}"
+    label 'process_single'
+
+    input:
+    tuple val(meta), path(predictions, stageAs: 'input/*')
+    path labels, stageAs: 'labels/labels*.tsv', arity: '1..*'
+    path folds, stageAs: 'folds.tsv'
+
+    output:
+    tuple val(meta), path('*.metrics.tsv'), emit: metrics
+    tuple val("${task.process}"), val('submito-tools'), eval("mito-eval --version | cut -d ' ' -f 2"), topic: versions, emit: versions_submito
+
+    script:
+    def args = task.ext.args ?: ''
+    def prefix = task.ext.prefix ?: meta.id
+    """
+    mito-eval ${predictions} --labels ${labels} ${folds ? '--folds folds.tsv' : ''} ${args} -o ${prefix}.metrics.tsv
+    """
+
+    stub:
+    def prefix = task.ext.prefix ?: meta.id
+    """
+    touch ${prefix}.metrics.tsv
+    """
+}

@@ -1,0 +1,99 @@
+// From parameters to checked files. Ids end up in commands and file names, so they are plain words.
+
+def isWord(text) {
+    return text ==~ /\w[\w.+-]*/
+}
+
+def checked(path, option) {
+    // Nextflow's own staging commands leave these to the shell.
+    if (path.toUriString() =~ /[*?\[\]{}\p{Cntrl}]|[$](?![(])/) {
+        error("${option}: Nextflow cannot stage a path with \$, *, ?, brackets, braces or control characters; rename ${path}")
+    }
+    if (!path.exists()) {
+        error("${option}: ${path} does not exist")
+    }
+    return path
+}
+
+def optionalFile(text, option) {
+    return text ? checked(file(text.toString(), glob: false), option) : []
+}
+
+def matchingFiles(pattern, option) {
+    def found = files(pattern.toString()).sort().collect { path -> checked(path, option) }
+    return found ?: error("${option}: no file matches ${pattern}")
+}
+
+def idOf(path) {
+    return path.name.replaceFirst(/\.(gz|bz2|xz|zst)$/, '').replaceFirst(/(?<=.)\.[^.]*$/, '').replaceAll(/^\W|[^\w.+-]/, '_')
+}
+
+def withUniqueIds(items, option) {
+    def repeated = items.countBy { item -> item[0].id }.findAll { _id, count -> count > 1 }.keySet()
+    return repeated ? error("${option}: outputs would collide, because several inputs are named ${repeated.join(', ')}") : items
+}
+
+def sheetSamples(sheet) {
+    def separator = sheet.name.endsWith('.csv') ? ',' : '\t'
+    def rows = sheet.text.replaceFirst(/^\x{FEFF}/, '').splitCsv(header: true, sep: separator, quote: '"', strip: true)
+    if (!rows || !rows.every { row -> row.sample && row.fasta }) {
+        error("--input: the sample sheet ${sheet.name} needs the columns sample and fasta, filled in every row")
+    }
+    return rows.collect { row ->
+        if (!isWord(row.sample)) {
+            error("--input: the sample name '${row.sample}' may hold only letters, digits and _ . + -")
+        }
+        def path = row.fasta ==~ /(\/|\w+:\/\/).*/ ? file(row.fasta, glob: false) : sheet.resolveSibling(row.fasta)
+        [[id: row.sample], checked(path, '--input')]
+    }
+}
+
+// [[meta, fasta], ...]
+def samples(input) {
+    if (!input) {
+        error('Give --input: a FASTA file, a quoted pattern or a sample sheet. See --help.')
+    }
+    def found = matchingFiles(input, '--input').collectMany { path ->
+        path.extension in ['csv', 'tsv'] ? sheetSamples(path) : [[[id: idOf(path)], path]]
+    }
+    return withUniqueIds(found, '--input')
+}
+
+// [meta, name, file]. A bare word names something that ships with the package.
+def shippedOrFile(value, option) {
+    def text = value.toString().trim()
+    def path = text ==~ /\w+/ ? [] : optionalFile(text, option)
+    return path ? [[id: idOf(path)], '', path] : [[id: text], text, []]
+}
+
+def recipes(values, option) {
+    return withUniqueIds(values.collect { value -> shippedOrFile(value, option) }, option)
+}
+
+// [BLAST name, files], or [] without a database.
+def database(text) {
+    if (!text) {
+        return []
+    }
+    def path = file(text.toString(), glob: false)
+    if (!['pin', 'pal'].any { suffix -> path.resolveSibling("${path.name}.${suffix}").exists() }) {
+        return ['', [checked(path, '--db')]]
+    }
+    if (!isWord(path.name)) {
+        error("--db: the name of a BLAST database may hold only letters, digits and _ . + -")
+    }
+    return [path.name, matchingFiles("${text}.*", '--db')]
+}
+
+def trainingData(settings) {
+    if (settings.uniprot ? settings.input || settings.labels || settings.extra : !(settings.input && settings.labels)) {
+        error("--workflow ${settings.workflow} takes either --uniprot, or --input and --labels (and perhaps --extra). See --help.")
+    }
+    return [
+        uniprot: settings.uniprot ? matchingFiles(settings.uniprot, '--uniprot') : [],
+        fasta: optionalFile(settings.input, '--input'),
+        labels: settings.labels ? matchingFiles(settings.labels, '--labels') : [],
+        extra: optionalFile(settings.extra, '--extra'),
+        folds: optionalFile(settings.folds, '--folds'),
+    ]
+}

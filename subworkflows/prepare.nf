@@ -1,0 +1,43 @@
+// Cuts FASTA files into chunks, and gets the profiles and weights that the recipes or the model need, once.
+
+include { MITO_INDEX } from '../modules/mito_index'
+include { MITO_NEEDS } from '../modules/mito_needs'
+include { MITO_PSSM } from '../modules/mito_pssm'
+include { MITO_SPLIT } from '../modules/mito_split'
+include { MITO_WEIGHTS } from '../modules/mito_weights'
+
+workflow PREPARE {
+    take:
+    fastas // channel: [meta, fasta]
+    methods // list: [meta, name, file]
+    kind // 'recipe' or 'model'
+    db // [BLAST name, files] or []
+    given_weights // folder or []
+
+    main:
+    MITO_NEEDS(channel.fromList(methods), kind)
+    def needs = MITO_NEEDS.out.needs.map { meta, list -> [meta, list.readLines()] }
+    def with_profiles = needs
+        .filter { _meta, list -> 'profiles' in list }
+        .map { meta, _list -> db ? meta : error("The ${kind} ${meta.id} uses profiles, so it needs --db") }
+    def without_profiles = needs.filter { _meta, list -> !('profiles' in list) }.map { meta, _list -> meta }
+
+    MITO_WEIGHTS(needs.filter { _meta, list -> 'weights' in list && !given_weights }.first().map { _need -> 'esm2' })
+    weights = MITO_WEIGHTS.out.weights.toList().map { fetched -> fetched ? fetched[0] : given_weights }
+
+    MITO_SPLIT(fastas)
+    def pieces = MITO_SPLIT.out.chunks.flatMap { meta, parts ->
+        parts.collect { chunk -> [[id: "${meta.id}.${chunk.baseName}".toString(), sample: meta, chunks: parts.size()], chunk] }
+    }
+
+    def needed_db = with_profiles.first().map { _meta -> db }
+    MITO_INDEX(needed_db)
+    MITO_PSSM(pieces, needed_db, MITO_INDEX.out.index)
+    def profiled = pieces.join(MITO_PSSM.out.profiles).combine(with_profiles)
+    def plain = pieces.combine(without_profiles).map { meta, chunk, method -> [meta, chunk, [], method] }
+    chunks = profiled.mix(plain)
+
+    emit:
+    chunks // [chunk's meta, fasta, profiles or [], method's meta]
+    weights
+}

@@ -1,0 +1,16 @@
+// Trains on all proteins, beside the cross-validation, and reports the latter.
+
+include { MITO_REPORT } from '../modules/mito_report'
+include { MITO_TRAIN as TRAIN_MODEL } from '../modules/mito_train'
+
+workflow TRAIN {
+    take:
+    labels
+    features // from CROSS_VALIDATE, like the next two
+    predictions
+    metrics
+
+    main:
+    TRAIN_MODEL(features.map { meta, files -> [meta, files, [], []] }, labels)
+    MITO_REPORT(predictions.join(metrics).map { meta, table, scores -> [meta, table, [], [], scores, [meta.id]] })
+}
