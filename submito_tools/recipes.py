@@ -106,7 +106,7 @@ class Convolution(Section):
     hidden_units: int = Field(ge=1, le=4096)
     optimizer: Literal["sgd", "adam"] = "sgd"
     learning_rate: PositiveFloat
-    momentum: Share = 0
+    momentum: Share = 0.0
     batch_size: int = Field(ge=1)
     max_epochs: int = Field(ge=1)
     patience: int = Field(ge=1)

@@ -51,3 +51,13 @@ $(OUT)/metrics.tsv: $(OUT)/oof.tsv
 .PHONY: default-model
 default-model: $(OUT)/metrics.tsv
 	cp $(OUT)/default.zip $(MODELS)/default.zip
+
+PUBLISHED := SUBMITO_CACHE=build/cache python training/published.py --data $(DATA) --db build/swissprot2014.fasta --out build/published
+PARTS ?= deepmito pspcp grid exact
+
+.PHONY: published-models published-tables
+published-models: build/swissprot2014.fasta
+	$(PUBLISHED) models
+
+published-tables: build/swissprot2014.fasta
+	$(PUBLISHED) $(PARTS)

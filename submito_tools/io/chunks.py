@@ -35,7 +35,11 @@ def chunk_sizes(fasta: Fasta, chunks: int) -> list[int]:
 def flag_duplicate_ids(records: Sequence[Record]) -> list[Record]:
     """No single chunk can see that another holds the same id."""
     counts = Counter(record.id for record in records)
-    return [replace(r, flags=tuple(sorted({*r.flags, "duplicate_id"}))) if counts[r.id] > 1 else r for r in records]
+    flagged = list(records)
+    for index, record in enumerate(records):
+        if counts[record.id] > 1:
+            flagged[index] = replace(record, flags=tuple(sorted({*record.flags, "duplicate_id"})))
+    return flagged
 
 
 def in_order_of(

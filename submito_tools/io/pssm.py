@@ -22,7 +22,7 @@ def read_pssm(path: Path) -> tuple[str, NDArray[np.int8]]:
     """The query's sequence, and its scores in the order of AMINO_ACIDS."""
     columns: list[str] = []
     residues: list[str] = []
-    rows = []
+    rows: list[list[int]] = []
     with open_text(path) as lines:
         for number, line in enumerate(lines, 1):
             if not columns and sorted(line.split()[:20]) == sorted(AMINO_ACIDS):

@@ -7,43 +7,57 @@ from typing import Any
 
 import numpy as np
 
+from submito_tools.errors import SubmitoError
 from submito_tools.graphs import Array, Graph
 from submito_tools.models.examples import Example, weights
 from submito_tools.recipes import Convolution
 
+# oneDNN hangs when it is held to one thread.
 os.environ.update(KERAS_BACKEND="tensorflow", TF_CPP_MIN_LOG_LEVEL="3", TF_ENABLE_ONEDNN_OPTS="0")
 import keras
 import tensorflow as tf
 
-# Folds train side by side, each on one thread; sums split over threads would not repeat exactly.
-with contextlib.suppress(RuntimeError):
-    tf.config.threading.set_intra_op_parallelism_threads(1)
-    tf.config.threading.set_inter_op_parallelism_threads(-1)
+
+def limit_threads(threads: int) -> None:
+    """Folds train side by side, and each operator on one thread: sums split over threads would not repeat exactly."""
+    # TensorFlow refuses once it has started, as it may have in a notebook.
+    with contextlib.suppress(RuntimeError):
+        tf.config.threading.set_intra_op_parallelism_threads(1)
+        tf.config.threading.set_inter_op_parallelism_threads(threads)
 
 
 class Network:
-    """One convolution, average and maximum pooling side by side, a hidden layer, and a sigmoid for each class."""
+    """One convolution, maximum and average pooling side by side, a linear hidden layer, and a sigmoid per class.
 
-    def __init__(self, spec: Convolution, channels: int, classes: int, seed: int) -> None:
+    It learns on centred inputs, where SGD needs far fewer epochs. That is only a change of variables:
+    `parameters` gives the same network for raw, zero-padded inputs.
+    """
+
+    def __init__(self, spec: Convolution, centre: Array, classes: int, seed: int) -> None:
+        self._centre = centre
+        self._padding = [_padding(spec.width), [0, 0]]
         first, second, third = (keras.initializers.GlorotUniform(seed + offset) for offset in range(3))
-        self._convolution = keras.layers.Conv1D(spec.filters, spec.width, padding="same", kernel_initializer=first)
-        self._hidden = keras.layers.Dense(spec.hidden_units, activation="relu", kernel_initializer=second)
+        self._convolution = keras.layers.Conv1D(spec.filters, spec.width, activation="relu", kernel_initializer=first)
+        self._hidden = keras.layers.Dense(spec.hidden_units, kernel_initializer=second)
         self._output = keras.layers.Dense(classes, kernel_initializer=third)
-        self._convolution.build((1, None, channels))
+        self._convolution.build((1, None, len(centre)))
         self._hidden.build((None, 2 * spec.filters))
         self._output.build((None, spec.hidden_units))
         self.variables = [*self._convolution.weights, *self._hidden.weights, *self._output.weights]
 
     def logits(self, residues: Any) -> Any:
-        """One protein at a time, so there is no padding that could reach the pooling."""
-        activations = keras.ops.relu(self._convolution(residues[None]))
-        pooled = keras.ops.concatenate(
-            [keras.ops.mean(activations, axis=1), keras.ops.max(activations, axis=1)], axis=1
-        )
-        return self._output(self._hidden(pooled))[0]
+        """One protein at a time, so no batch padding can reach the pooling."""
+        activations = self._convolution((keras.ops.pad(residues, self._padding) - self._centre)[None])
+        pools = [keras.ops.max(activations, axis=1), keras.ops.mean(activations, axis=1)]
+        return self._output(self._hidden(keras.ops.concatenate(pools, axis=1)))[0]
 
     def parameters(self) -> list[Array]:
-        return [variable.numpy() for variable in self.variables]
+        kernel, bias, *dense = (variable.numpy() for variable in self.variables)
+        return [kernel, bias - self._centre @ kernel.sum(axis=0), *dense]
+
+
+def _padding(width: int) -> list[int]:
+    return [(width - 1) // 2, width // 2]
 
 
 def export_network(parameters: Sequence[Array]) -> bytes:
@@ -54,9 +68,9 @@ def export_network(parameters: Sequence[Array]) -> bytes:
     residues = graph.input("features", ["residues", channels])
     signal = graph.op("Unsqueeze", graph.op("Transpose", residues), np.array([0]))
     filters = np.ascontiguousarray(kernel.transpose(2, 1, 0))
-    activations = graph.op("Relu", graph.op("Conv", signal, filters, bias, pads=[(width - 1) // 2, width // 2]))
-    pools = (graph.op(kind, activations, np.array([0, 2]), keepdims=0) for kind in ("ReduceMean", "ReduceMax"))
-    hidden = graph.op("Relu", graph.affine(graph.op("Concat", *pools, axis=0), hidden_kernel, hidden_bias))
+    activations = graph.op("Relu", graph.op("Conv", signal, filters, bias, pads=_padding(width)))
+    pools = (graph.op(kind, activations, np.array([0, 2]), keepdims=0) for kind in ("ReduceMax", "ReduceMean"))
+    hidden = graph.affine(graph.op("Concat", *pools, axis=0), hidden_kernel, hidden_bias)
     return graph.serialize({"probabilities": graph.op("Sigmoid", graph.affine(hidden, output_kernel, output_bias))})
 
 
@@ -65,7 +79,7 @@ def fit_network(
 ) -> bytes:
     """The network as it stood at its lowest validation loss."""
     channels = training[0].values.shape[1]
-    network = Network(spec, channels, classes, seed)
+    network = Network(spec, np.concatenate([example.values for example in training]).mean(axis=0), classes, seed)
     accumulate = {"gradient_accumulation_steps": spec.batch_size} if spec.batch_size > 1 else {}
     optimizer = (
         keras.optimizers.SGD(spec.learning_rate, spec.momentum, **accumulate)
@@ -98,9 +112,10 @@ def fit_network(
         for index in random.permutation(len(to_train)):
             step(*to_train[index])
         validation_loss = np.mean([float(loss(*protein)) for protein in to_validate])
-        os.environ.get("DBG") and print(epoch, validation_loss, flush=True)
         if validation_loss < best_loss:
             best_loss, best_epoch, best = validation_loss, epoch, network.parameters()
         elif epoch - best_epoch >= spec.patience:
             break
+    if best_loss == np.inf:
+        raise SubmitoError("the network's training diverged; lower the recipe's learning_rate")
     return export_network(best)

@@ -61,9 +61,19 @@ class Trainer:
         if len(self.classes) < 2 and not self._screen:
             raise SubmitoError("there is nothing to tell apart: the labels need at least two compartments")
         # Relatives stay together wherever training data is split again; labels play no part in finding them.
-        self._families = families([protein.sequence for protein in features.proteins], threads)
+        sequences = [protein.sequence for protein in features.proteins]
+        self._families = families(sequences, threads) if self._needs_families() else list(range(len(sequences)))
+        if isinstance(recipe.model, Convolution):
+            from submito_tools.models.convolution import limit_threads
+
+            limit_threads(threads)
         self._fold_fits: dict[int, _Fit] = {}
         self._out_of_fold: dict[int, Prediction] = {}
+
+    def _needs_families(self) -> bool:
+        spec = self._recipe.model
+        splits_again = isinstance(spec, Convolution) or spec.inner_folds or self._recipe.grid or self._screen
+        return bool(splits_again or spec.weighting.family_balance)
 
     def _compartment_examples(self, proteins: Sequence[int]) -> list[Example]:
         return [

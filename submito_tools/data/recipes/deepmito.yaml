@@ -11,9 +11,9 @@ model:
   optimizer: sgd
   max_epochs: 100
   # The paper leaves these open.
-  learning_rate: 0.01
+  learning_rate: 0.005
   momentum: 0.9
   batch_size: 8
-  patience: 8
+  patience: 6
 # Without a model of its own, the screen is the default model's.
 screen: {}

@@ -1,0 +1,3 @@
+extends: deepmito
+name: deepmito-prop
+features: {encodings: [prop]}

@@ -1,0 +1,3 @@
+extends: deepmito
+name: deepmito-pssm
+features: {encodings: [pssm]}

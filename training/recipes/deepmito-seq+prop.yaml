@@ -1,0 +1,3 @@
+extends: deepmito
+name: deepmito-seq+prop
+features: {encodings: [seq, prop]}

@@ -1,0 +1,3 @@
+extends: deepmito
+name: deepmito-seq
+features: {encodings: [seq]}
