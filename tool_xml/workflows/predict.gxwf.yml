@@ -1,0 +1,43 @@
+class: GalaxyWorkflow
+label: Predict mitochondrial proteins
+doc: From protein sequences to a table of compartments and a report with the evidence for each call.
+license: MIT
+creator:
+  - class: Organization
+    name: The submito-tools developers
+inputs:
+  Protein sequences:
+    type: data
+    format: [fasta, fasta.gz]
+    doc: Full-length proteins, from a few to a whole proteome
+outputs:
+  Predictions:
+    outputSource: Predict/predictions
+  Report:
+    outputSource: Write the report/report
+steps:
+  Predict:
+    doc: The default model, which needs no database
+    tool_id: submito_predict
+    tool_version: 0.1.0+galaxy0
+    position: {left: 300, top: 0}
+    in:
+      input: Protein sequences
+    state:
+      model: {source: default, explain: npz}
+      screen: {mode: model}
+      format: tsv
+    out:
+      predictions: {rename: Predictions}
+      evidence_npz: {rename: Evidence, hide: true}
+  Write the report:
+    doc: One page with figures
+    tool_id: submito_report
+    tool_version: 0.1.0+galaxy0
+    position: {left: 600, top: 200}
+    in:
+      predictions: Predict/predictions
+      explain: Predict/evidence_npz
+      fasta: Protein sequences
+    out:
+      report: {rename: Report}
