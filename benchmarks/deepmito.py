@@ -46,9 +46,7 @@ def main() -> None:
         }
     for name, cost in costs.items():
         ratio = costs["released"].wall_seconds / cost.wall_seconds
-        print(
-            f"{name}: {cost.wall_seconds:.1f} s, {cost.cpu_seconds:.1f} CPU s, {cost.peak_megabytes:.0f} MB; {ratio:.1f}x"
-        )
+        print(f"{name}: {cost}; {ratio:.1f}x")
 
 
 if __name__ == "__main__":

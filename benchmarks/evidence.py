@@ -49,9 +49,7 @@ def main() -> None:
         table = api.predict(sequences, assume_mitochondrial=True)
         drops.append(np.array([p.score - table.at[row, f"p_{p.compartment}"] for row, (p, _) in enumerate(cases)]))
         error = 1.96 * drops[-1].std(ddof=1) / np.sqrt(len(cases))
-        print(
-            f"masking the {name} {MASKED_SHARE:.0%}: the call's probability falls by {drops[-1].mean():.3f} ± {error:.3f}"
-        )
+        print(f"masking the {name} {MASKED_SHARE:.0%}: the score falls by {drops[-1].mean():.3f} ± {error:.3f}")
     print(f"top falls further than random for {np.mean(drops[0] > drops[1]):.0%} of {len(cases)} proteins")
 
     matrix = [e.evidence.astype(float).clip(min=0) for p, e in cases if p.compartment == "matrix"]

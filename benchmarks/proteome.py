@@ -35,9 +35,7 @@ def main() -> None:
     # PSI-BLAST is credited with perfect use of every core; we are charged our wall time.
     per_protein = statistics.mean(search.cpu_seconds for search in searches)
     print(f"one protein, cold process: {statistics.median(run.wall_seconds for run in single):.2f} s (median of 5)")
-    print(
-        f"{len(proteins)} proteins: {ours.wall_seconds:.0f} s, {ours.cpu_seconds:.0f} CPU s, {ours.peak_megabytes:.0f} MB"
-    )
+    print(f"{len(proteins)} proteins: {ours}")
     print(f"called mitochondrial: {called:.1%}")
     print(f"PSI-BLAST: {per_protein:.1f} CPU s a protein, over {len(sample)} proteins")
     print(f"throughput on {threads} cores: {per_protein * len(proteins) / threads / ours.wall_seconds:.0f}x PSI-BLAST")

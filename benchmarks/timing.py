@@ -17,6 +17,9 @@ class Cost(NamedTuple):
     cpu_seconds: float
     peak_megabytes: float
 
+    def __str__(self) -> str:
+        return f"{self.wall_seconds:.1f} s, {self.cpu_seconds:.1f} CPU s, {self.peak_megabytes:.0f} MB"
+
 
 def measure(*command: object) -> Cost:
     start = time.perf_counter()

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,6 +13,7 @@ from submito_tools.errors import SubmitoError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_stopping = threading.Event()
 
 
 def available_cpus() -> int:
@@ -30,6 +32,8 @@ def parallel_map(function: Callable[[Item], Result], items: Iterable[Item], thre
 
 def run_program(program: str, *arguments: object, cwd: Path | None = None, stdin: str = "") -> str:
     """Run BLAST+ or MMseqs2 and return what it printed."""
+    if _stopping.is_set():
+        raise SubmitoError("interrupted")
     if shutil.which(program) is None:
         package = "mmseqs2" if program == "mmseqs" else "ncbi-blast+"
         raise SubmitoError(f"{program} is not on PATH; install it (Debian and Ubuntu: apt install {package})")
@@ -50,7 +54,8 @@ def run_program(program: str, *arguments: object, cwd: Path | None = None, stdin
 
 
 def kill_child_processes() -> None:
-    """MMseqs2 works through shell scripts, so grandchildren count too."""
+    """For good: worker threads can start no more. MMseqs2 uses shell scripts, so grandchildren count too."""
+    _stopping.set()
     import psutil
 
     for child in psutil.Process().children(recursive=True):

@@ -167,9 +167,7 @@ def exact_tables(run: Experiments) -> None:
     pairs = [(one.ravel(), other.ravel()) for one, other in zip(fast, exact, strict=True) if one.any() and other.any()]
     low, tenth, median = np.percentile([np.corrcoef(*pair)[0, 1] for pair in pairs], [0, 10, 50])
     print_row("SM424-18, PSSM+PROP, exact profiles", run.cross_validate("sm424-18", "deepmito", search="exact"))
-    print(
-        f"\nFast against exact, {len(pairs)} profiles: median r {median:.3f}, tenth percentile {tenth:.3f}, least {low:.3f}"
-    )
+    print(f"\nFast and exact, {len(pairs)} profiles: median r {median:.3f}, 10th centile {tenth:.3f}, least {low:.3f}")
 
 
 def install_models(run: Experiments) -> None:

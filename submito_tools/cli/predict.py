@@ -153,7 +153,7 @@ def _start(options: argparse.Namespace, predictor: "Predictor") -> "tuple[int, I
 
 
 def _summarize(calls: Counter[str], predictor: "Predictor") -> None:
-    classes = predictor.card.classes
+    classes: Sequence[str] = predictor.card.classes
     log.info("%d proteins: %s", calls.total(), ", ".join(f"{calls[name]} {name}" for name in classes or [UNPLACED]))
     if calls[NOT_MITOCHONDRIAL]:
         log.info(

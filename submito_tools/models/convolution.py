@@ -111,7 +111,7 @@ def fit_network(
     for epoch in range(spec.max_epochs):
         for index in random.permutation(len(to_train)):
             step(*to_train[index])
-        validation_loss = np.mean([float(loss(*protein)) for protein in to_validate])
+        validation_loss = sum(float(loss(*protein)) for protein in to_validate)
         if validation_loss < best_loss:
             best_loss, best_epoch, best = validation_loss, epoch, network.parameters()
         elif epoch - best_epoch >= spec.patience:

@@ -23,28 +23,9 @@ def psiblast_matrix(
     """
     rounds = iterations - 1
     with scratch_folder() as folder:
-        report = run_program(
-            *(
-                "psiblast",
-                *target,
-                "-num_iterations",
-                rounds,
-                "-evalue",
-                str(evalue),
-                "-max_target_seqs",
-                max_hits,
-            ),
-            *(
-                "-outfmt",
-                "6 evalue",
-                "-out_ascii_pssm",
-                "matrix",
-                "-save_each_pssm",
-                "-save_pssm_after_last_round",
-            ),
-            cwd=folder,
-            stdin=f">query\n{sequence}\n",
-        )
+        search = ("-num_iterations", rounds, "-evalue", evalue, "-max_target_seqs", max_hits, "-outfmt", "6 evalue")
+        save = ("-out_ascii_pssm", "matrix", "-save_each_pssm", "-save_pssm_after_last_round")
+        report = run_program("psiblast", *target, *search, *save, cwd=folder, stdin=f">query\n{sequence}\n")
         if not any(line[:1].isdigit() for line in report.splitlines()):
             return NO_HITS
         saved = sorted(folder.glob("matrix.*"), key=lambda path: int(path.suffix[1:]))
