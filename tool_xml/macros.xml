@@ -53,10 +53,13 @@
         <param name="fasta" type="data" format="@FASTA@" label="@LABEL@" help="@HELP@"/>
     </xml>
     <xml name="labels">
-        <param argument="--labels" type="data" format="@TABLE@" multiple="true" label="Known compartments" help="One or more tables with the columns id and compartment"/>
+        <param argument="--labels" type="data" format="@TABLE@" multiple="true" label="Known compartments" help="One or more tables with the columns id and compartment">
+            <!-- The form offers the newest table, and predictions scored against themselves would look perfect. -->
+            <validator type="expression" message="These are predictions. Choose the table of known compartments">'p_matrix' not in (value.metadata.column_names or [])</validator>
+        </param>
     </xml>
     <xml name="seed">
-        <param argument="--seed" type="integer" value="0" min="0" max="2147483647" label="Random seed" help="The same seed gives the same result"/>
+        <param argument="--seed" type="integer" value="0" min="0" label="Random seed" help="The same seed gives the same result"/>
     </xml>
     <!-- Galaxy's own sanitizer would garble quotes and accents. Commands must pass these through shlex.quote. -->
     <xml name="free_text" tokens="name,label,help,optional">

@@ -93,14 +93,14 @@ BLAST, keeps each group in one fold, and spreads the compartments evenly. Give t
 
 **Output**
 
-============= =========================================================================
-Column        Meaning
-============= =========================================================================
-id            The protein
-cluster       Its group of homologues
-fold          The fold that tests it, counted from 0; empty if it is only trained on
-excluded_from For a protein that is only trained on, the folds that hold a homologue
-============= =========================================================================
+================== =========================================================================
+Column             Meaning
+================== =========================================================================
+id                 The protein
+cluster            Its group of homologues
+fold               The fold that tests it, counted from 0; empty if it is only trained on
+excluded_from      For a protein that is only trained on, the folds that hold a homologue
+================== =========================================================================
     ]]></help>
     <expand macro="citations">
         <expand macro="cite_blast"/>

@@ -111,17 +111,17 @@ Add a download of proteins from elsewhere in the cell if the model should also l
 
 **Output**
 
-=========== ==================================================================================
-Column      Meaning
-=========== ==================================================================================
-id          The UniProt accession
-compartment One or more of the four, or ``not_mitochondrial``
-evidence    What the location rests on
-kingdom     The group of organisms, if the download has the lineage
-topology    How a membrane protein sits in its membrane, if known
-elsewhere   Its location outside mitochondria, if any
-source      The name of the download
-=========== ==================================================================================
+================== ==================================================================================
+Column             Meaning
+================== ==================================================================================
+id                 The UniProt accession
+compartment        One or more of the four, or ``not_mitochondrial``
+evidence           What the location rests on
+kingdom            The group of organisms, if the download has the lineage
+topology           How a membrane protein sits in its membrane, if known
+elsewhere          Its location outside mitochondria, if any
+source             The name of the download
+================== ==================================================================================
 
 *submito evaluate* can give separate figures for each value of these columns.
     ]]></help>

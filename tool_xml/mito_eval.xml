@@ -99,18 +99,18 @@ It compares predictions with known compartments, and gives each figure a 95% int
 One figure a row: its ``group`` (``all``, or a value of a grouping column), ``metric``, ``class`` (empty for an overall
 figure), ``value``, the interval ``ci_low`` to ``ci_high``, and the number of proteins ``n``. The main metrics are:
 
-========================== ==========================================================================================
-Metric                     Meaning
-========================== ==========================================================================================
-gcc                        Generalized correlation between called and known compartments, from 0 to 1
-accuracy                   The share of proteins put in the right compartment
-mcc                        Matthews correlation for one compartment: 0 is chance, 1 is perfect
-precision, recall          The share of a compartment's calls that are right, and of its proteins that are found
-confusion                  The number of proteins for each pair known>called
-screen_recall              The share of mitochondrial proteins that are recognized as mitochondrial
-screen_false_positive_rate The share of other proteins that are called mitochondrial
-proteome_precision         The expected share of right "mitochondrial" calls in a whole proteome
-========================== ==========================================================================================
+================================== ==========================================================================================
+Metric                             Meaning
+================================== ==========================================================================================
+gcc                                Generalized correlation between called and known compartments, from 0 to 1
+accuracy                           The share of proteins put in the right compartment
+mcc                                Matthews correlation for one compartment: 0 is chance, 1 is perfect
+precision, recall                  The share of a compartment's calls that are right, and of its proteins that are found
+confusion                          The number of proteins for each pair known>called
+screen_recall                      The share of mitochondrial proteins that are recognized as mitochondrial
+screen_false_positive_rate         The share of other proteins that are called mitochondrial
+proteome_precision                 The expected share of right "mitochondrial" calls in a whole proteome
+================================== ==========================================================================================
 
 **Limits**
 

@@ -12,6 +12,7 @@
         #if $content.kind == 'predictions'
             #if $content.fasta
                 --fasta '$content.fasta'
+                $content.subset
             #end if
             --format $content.format
             -o predictions.$content.format
@@ -28,6 +29,7 @@
             <when value="predictions">
                 <param name="parts" type="data" format="@TABLE@" multiple="true" label="Parts" help="A collection, or several datasets"/>
                 <param argument="--fasta" type="data" format="@FASTA@" optional="true" label="Protein sequences before splitting" help="Puts the rows in their order and checks that none is missing. JSON needs them"/>
+                <param argument="--subset" type="boolean" truevalue="--subset" falsevalue="" label="Allow sequences that have no prediction"/>
                 <expand macro="prediction_format"/>
             </when>
             <when value="arrays">

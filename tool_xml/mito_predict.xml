@@ -206,18 +206,18 @@ published ones; they first search a protein database, which takes far longer.
 
 One row for each input record, in the same order.
 
-=========================== ===========================================================================================
-Column                      Meaning
-=========================== ===========================================================================================
-id, length                  The first word of the FASTA header, and the number of residues
-compartment                 One of the four, or ``not_mitochondrial``. Empty if the record could not be scored
-go_term                     The compartment's Gene Ontology term
-score                       The probability of the call, from 0 to 1
-p_mitochondrial             The probability that the protein is mitochondrial at all
-p_outer_membrane … p_matrix The probability of each compartment, *if* the protein is mitochondrial
-flags                       Reasons for caution; see below
-model                       The name and checksum of the model
-=========================== ===========================================================================================
+================================= ===========================================================================================
+Column                            Meaning
+================================= ===========================================================================================
+id, length                        The first word of the FASTA header, and the number of residues
+compartment                       One of the four, or ``not_mitochondrial``. Empty if the record could not be scored
+go_term                           The compartment's Gene Ontology term
+score                             The probability of the call, from 0 to 1
+p_mitochondrial                   The probability that the protein is mitochondrial at all
+p_outer_membrane … p_matrix       The probability of each compartment, *if* the protein is mitochondrial
+flags                             Reasons for caution; see below
+model                             The name and checksum of the model
+================================= ===========================================================================================
 
 A high ``p_matrix`` beside a low ``p_mitochondrial`` does not put a protein in the matrix.
 

@@ -48,12 +48,8 @@
         <test expect_num_outputs="1">
             <param name="fasta" value="queries.fasta" ftype="fasta"/>
             <conditional name="profiles">
-                <param name="source" value="history"/>
-                <param name="database" value="blastdb" ftype="blastdbp">
-                    <composite_data value="blastdb.phr"/>
-                    <composite_data value="blastdb.pin"/>
-                    <composite_data value="blastdb.psq"/>
-                </param>
+                <param name="source" value="cached"/>
+                <param name="database" value="test"/>
                 <section name="settings">
                     <param name="search" value="exact"/>
                     <param name="iterations" value="2"/>

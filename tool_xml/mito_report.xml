@@ -47,7 +47,7 @@
             <output name="report" ftype="html">
                 <assert_contents>
                     <has_text text="O82067"/>
-                    <has_text_matching expression="-Zoë\S+s \S+run\S+ \$\(echo one\) `echo two`"/>
+                    <has_text_matching expression="-Zo(ë|&amp;#235;)\S+s \S+run\S+ \$\(echo one\) `echo two`"/>
                 </assert_contents>
             </output>
         </test>
@@ -81,8 +81,8 @@ and send it to a colleague.
 
 **If you see HTML source instead of a page**
 
-Galaxy displays a tool's HTML only after an administrator has allowed that tool. Until then, download the dataset and
-open it in your browser.
+Galaxy displays a tool's HTML only after an administrator has allowed that tool. Until then, download the dataset, unzip
+it and open the page in your browser.
     ]]></help>
     <expand macro="citations"/>
 </tool>

@@ -10,6 +10,7 @@ inputs:
     type: data
     format: [fasta, fasta.gz]
     doc: Full-length proteins, from a few to a whole proteome
+    position: {left: 0, top: 100}
 outputs:
   Predictions:
     outputSource: Predict/predictions
@@ -39,5 +40,8 @@ steps:
       predictions: Predict/predictions
       explain: Predict/evidence_npz
       fasta: Protein sequences
+    state:
+      evaluations: []
+      title: null
     out:
       report: {rename: Report}

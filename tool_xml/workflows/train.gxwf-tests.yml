@@ -21,5 +21,5 @@
         - {that: has_line_matching, expression: 'all\tgcc\t.*\t32'}
     Report:
       asserts:
-        - {that: has_text, text: Cross-validation}
+        - {that: has_text, text: Homology folds}
         - {that: has_text, text: O82067}

@@ -53,6 +53,9 @@ steps:
       split|fold_count: Number of folds
     state:
       split: {method: homology}
+      min_identity: 0.3
+      extra: null
+      seed: 0
     out:
       folds: {rename: Folds}
   Train:
@@ -67,6 +70,7 @@ steps:
     state:
       goal: {make: both}
       recipe: {source: features}
+      seed: 0
     out:
       model: {rename: Model}
       oof: {rename: Out-of-fold predictions}
@@ -79,6 +83,9 @@ steps:
       predictions: Train/oof
       labels: Known compartments
       folds: Make folds/folds
+    state:
+      groups: []
+      advanced: {subset: false, model: null, bootstrap: 1000, prevalence: 0.13, seed: 0}
     out:
       metrics: {rename: Metrics}
   Write the report:
@@ -91,6 +98,7 @@ steps:
       fasta: Protein sequences
       evaluations_0|metrics: Evaluate/metrics
     state:
+      explain: null
       title: Cross-validation
       evaluations:
         - caption: Homology folds
