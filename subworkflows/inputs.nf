@@ -35,7 +35,10 @@ def withUniqueIds(items, option) {
 
 def sheetSamples(sheet) {
     def separator = sheet.name.endsWith('.csv') ? ',' : '\t'
-    def rows = sheet.text.replaceFirst(/^\x{FEFF}/, '').splitCsv(header: true, sep: separator, quote: '"', strip: true)
+    // Excel puts a byte-order mark before the first column's name.
+    def rows = sheet
+        .splitCsv(header: true, sep: separator, quote: '"', strip: true)
+        .collect { row -> row.collectEntries { column, cell -> [column.replaceAll(/\W/, ''), cell] } }
     if (!rows || !rows.every { row -> row.sample && row.fasta }) {
         error("--input: the sample sheet ${sheet.name} needs the columns sample and fasta, filled in every row")
     }
