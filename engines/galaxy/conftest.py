@@ -63,6 +63,8 @@ def history(galaxy):
 def datasets(galaxy, history):
     """Dataset ids by file name."""
     kinds = {".tsv": "tabular", ".gz": "fasta.gz", ".pssm": "txt"}
-    paths = [path for path in sorted((TOOLS / "test-data").iterdir()) if not path.name.startswith("blastdb")]
+    paths = [
+        path for path in sorted((TOOLS / "test-data").iterdir()) if not path.match("blastdb*") and path.suffix != ".md"
+    ]
     paths.append(ROOT / "examples" / "proteins.fasta")
     return upload(galaxy, history, [(path, kinds.get(path.suffix, path.suffix[1:])) for path in paths])
