@@ -2,6 +2,7 @@
 
 import argparse
 import itertools
+import random
 import shutil
 import statistics
 import subprocess
@@ -26,14 +27,21 @@ Inputs = tuple[Path, Path, Path]
 
 
 def repeated(inputs: Inputs, count: int, folder: Path) -> Inputs:
-    """The same proteins over and over, under new ids. Copies lie too far apart to compress each other."""
+    """The same proteins over and over, under new ids."""
 
     def numbered(items: Sequence[Item]) -> Iterator[tuple[int, Item]]:
         return enumerate(itertools.islice(itertools.cycle(items), count))
 
     table, fasta, explain = folder / "predictions.tsv", folder / "proteins.fasta", folder / "explain.npz"
+    predictions, alike, choose = list(read_predictions(inputs[0])), defaultdict(list), random.Random(0).choice
+    for prediction in predictions:
+        alike[prediction.compartment].append(prediction)
+    # With their own scores, copies would be ranked side by side and compress each other.
+    copies = (
+        replace(choose(alike[p.compartment]), id=f"{p.id}_{n}", length=p.length) for n, p in numbered(predictions)
+    )
     with text_output(table) as stream:
-        write_tsv(stream, (replace(p, id=f"{p.id}_{n}") for n, p in numbered(list(read_predictions(inputs[0])))))
+        write_tsv(stream, copies)
     with text_output(fasta) as stream:
         write_fasta(stream, (replace(p, id=f"{p.id}_{n}") for n, p in numbered(list(Fasta(inputs[1])))))
     explanations = numbered(read_explanations(inputs[2]))

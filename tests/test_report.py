@@ -143,6 +143,7 @@ def downloaded(page, button):
 
 def assert_reads_without_scripts(page):
     expect(page.locator(".headline")).to_have_text("4 of 6 proteins (66.7%) are predicted to be mitochondrial.")
+    expect(page.locator("#summary")).to_contain_text("trained on 1 of these, which leaves 3 new predictions")
     assert cells(page, "counts") == [
         ["Outer membrane", "1", "0", "1", "0"],
         ["Intermembrane space", "0", "0", "0", "0"],
@@ -199,6 +200,8 @@ def test_search_and_filters(visit, report):
     page.select_option("#call-filter", label="Any mitochondrial")
     page.select_option("#band-filter", "High")
     assert downloaded(page, page.locator("#save-ids")).split() == listed(page) == [citrate, MARKUP]
+    page.select_option("#training-filter", "Hide")
+    assert listed(page) == [MARKUP]
 
 
 def test_sorting_is_numeric_with_empty_cells_last(visit, report):

@@ -15,6 +15,7 @@ class Summary:
         predictions = [entry.prediction for entry in entries]
         self.total = len(entries)
         self.mitochondrial = sum(entry.mitochondrial for entry in entries)
+        self.learned = sum(entry.mitochondrial and "in_training" in entry.prediction.flags for entry in entries)
         self.counts = Counter(prediction.compartment for prediction in predictions)
         self.band_counts = Counter((entry.prediction.compartment, entry.band) for entry in entries)
         self.has_confidence = any(entry.band for entry in entries)

@@ -67,10 +67,12 @@ function startTable(data) {
     // Commas separate alternatives, so a list of genes can be looked up at once.
     const queries = byId("search").value.toLowerCase().split(",").map((query) => query.match(/\S+/g)).filter(Boolean);
     const [call, band] = [byId("call-filter").value, byId("band-filter").value];
+    const withTraining = byId("training-filter").value === "Show";
     matching = sorted.filter(
       (row) =>
         (call === "any" || call === row.call || (call === "mitochondrial" && row.mitochondrial)) &&
         (band === "any" || band === row.band) &&
+        (withTraining || !row.flags.includes("in_training")) &&
         (!queries.length || queries.some((words) => words.every((word) => row.searchText.includes(word)))),
     );
     show(0);
