@@ -48,12 +48,32 @@ $(OUT)/default.zip $(OUT)/oof.tsv &: $(OUT)/tested.npz $(OUT)/extra.npz $(OUT)/f
 $(OUT)/metrics.tsv: $(OUT)/oof.tsv
 	mito-eval $< --labels $(OUT)/tested.tsv --folds $(OUT)/folds.tsv --by kingdom elsewhere source -o $@
 
+# Two harder tests of the same recipe: without the extra proteins, and with no blastp hit at all left in training.
+SM424 := --labels $(OUT)/sm424-18.tsv
+UNSCREENED := --recipe training/recipes/default-unscreened.yaml --seed $(SEED)
+$(OUT)/sm424-18.fasta: $(OUT)/tested.fasta ;
+
+$(OUT)/alone.folds.tsv: $(OUT)/sm424-18.fasta
+	mito-cluster-cv $< $(SM424) --seed $(SEED) -o $@
+
+$(OUT)/alone.oof.tsv: $(OUT)/sm424-18.npz $(OUT)/alone.folds.tsv
+	mito-train $< $(SM424) $(UNSCREENED) --folds $(OUT)/alone.folds.tsv --oof $@
+
+$(OUT)/no-hit.folds.tsv: $(OUT)/sm424-18.fasta $(OUT)/extra.fasta
+	mito-cluster-cv $< $(SM424) --extra $(OUT)/extra.fasta --min-identity 0 --seed $(SEED) -o $@
+
+$(OUT)/no-hit.oof.tsv: $(OUT)/sm424-18.npz $(OUT)/extra.npz $(OUT)/no-hit.folds.tsv
+	mito-train $< $(OUT)/extra.npz $(SM424) $(OUT)/extra.tsv $(UNSCREENED) --folds $(OUT)/no-hit.folds.tsv --oof $@
+
+$(OUT)/%.metrics.tsv: $(OUT)/%.oof.tsv
+	mito-eval $< $(SM424) --folds $(OUT)/$*.folds.tsv -o $@
+
 .PHONY: default-model
-default-model: $(OUT)/metrics.tsv
+default-model: $(OUT)/metrics.tsv $(OUT)/alone.metrics.tsv $(OUT)/no-hit.metrics.tsv
 	cp $(OUT)/default.zip $(MODELS)/default.zip
 
 PUBLISHED := SUBMITO_CACHE=build/cache python training/published.py --data $(DATA) --db build/swissprot2014.fasta --out build/published
-PARTS ?= deepmito pspcp grid exact
+PARTS ?= deepmito pspcp grid depth exact
 
 .PHONY: published-models published-tables
 published-models: build/swissprot2014.fasta

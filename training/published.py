@@ -4,6 +4,7 @@ Finished steps are kept in the output folder, so an interrupted run carries on. 
 """
 
 import argparse
+import itertools
 import statistics
 import subprocess
 import sys
@@ -14,6 +15,7 @@ import numpy as np
 
 from submito_tools.compartments import COMPARTMENTS
 from submito_tools.io.arrays import read_arrays
+from submito_tools.io.fasta import Fasta, write_fasta
 from submito_tools.io.files import text_output
 from submito_tools.io.folds import read_folds
 from submito_tools.io.labels import read_labels
@@ -170,13 +172,28 @@ def exact_tables(run: Experiments) -> None:
     print(f"\nFast and exact, {len(pairs)} profiles: median r {median:.3f}, 10th centile {tenth:.3f}, least {low:.3f}")
 
 
+def depth_tables(run: Experiments) -> None:
+    """How much the database's size matters, since the paper's is far larger than Swiss-Prot."""
+    small = Experiments(run.data, run.folder / "tenth.fasta", run.folder / "tenth")
+    if not small.database.exists():
+        with text_output(small.database) as stream:
+            write_fasta(stream, itertools.islice(Fasta(run.database), 0, None, 10))
+    print_row("SM424-18, PSSM+PROP, a tenth of the database", small.cross_validate("sm424-18", "deepmito"))
+
+
 def install_models(run: Experiments) -> None:
     for recipe in ("deepmito", "pspcp"):
         Path("submito_tools/data/models", f"{recipe}.zip").write_bytes(run.model(recipe).read_bytes())
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    parts = {"deepmito": deepmito_tables, "pspcp": pspcp_tables, "grid": grid_tables, "exact": exact_tables}
+    parts = {
+        "deepmito": deepmito_tables,
+        "pspcp": pspcp_tables,
+        "grid": grid_tables,
+        "exact": exact_tables,
+        "depth": depth_tables,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=[*parts, "models"], help="'models' replaces the shipped ones")
     for option in ("--data", "--db", "--out"):

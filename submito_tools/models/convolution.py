@@ -77,7 +77,10 @@ def export_network(parameters: Sequence[Array]) -> bytes:
 def fit_network(
     spec: Convolution, training: Sequence[Example], validation: Sequence[Example], classes: int, seed: int
 ) -> bytes:
-    """The network as it stood at its lowest validation loss."""
+    """The network as it stands `patience` epochs after its lowest validation loss.
+
+    Going back to that epoch is worse: the loss rises from overconfidence while the rare classes are still being learnt.
+    """
     channels = training[0].values.shape[1]
     network = Network(spec, np.concatenate([example.values for example in training]).mean(axis=0), classes, seed)
     accumulate = {"gradient_accumulation_steps": spec.batch_size} if spec.batch_size > 1 else {}
@@ -107,15 +110,15 @@ def fit_network(
     )
     to_train, to_validate = tensors(training), tensors(validation)
     random = np.random.default_rng(seed)
-    best_loss, best_epoch, best = np.inf, 0, network.parameters()
+    best_loss, best_epoch = np.inf, 0
     for epoch in range(spec.max_epochs):
         for index in random.permutation(len(to_train)):
             step(*to_train[index])
         validation_loss = sum(float(loss(*protein)) for protein in to_validate)
+        if not np.isfinite(validation_loss):
+            raise SubmitoError("the network's training diverged; lower the recipe's learning_rate")
         if validation_loss < best_loss:
-            best_loss, best_epoch, best = validation_loss, epoch, network.parameters()
+            best_loss, best_epoch = validation_loss, epoch
         elif epoch - best_epoch >= spec.patience:
             break
-    if best_loss == np.inf:
-        raise SubmitoError("the network's training diverged; lower the recipe's learning_rate")
-    return export_network(best)
+    return export_network(network.parameters())

@@ -14,6 +14,7 @@ model:
   learning_rate: 0.005
   momentum: 0.9
   batch_size: 8
-  patience: 6
+  patience: 10
+  weighting: {class_balance: 1}
 # Without a model of its own, the screen is the default model's.
 screen: {}

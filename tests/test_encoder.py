@@ -1,0 +1,77 @@
+"""Our ESM-2 against `transformers`, and against the architecture written out in NumPy."""
+
+import numpy as np
+import pytest
+from conftest import DATA
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import erf, softmax
+
+from submito_tools.features.esm_encoder import Encoder
+from submito_tools.features.esm_weights import load_weights
+from submito_tools.features.pooling import pool_states, residue_contributions
+from submito_tools.io.fasta import AMINO_ACIDS
+from submito_tools.recipes import Pool
+
+VOCABULARY = ["<cls>", "<pad>", "<eos>", "<unk>", *"LAGVSERTIDPKQNFYMHWCXBUZO"]
+
+
+def plain_esm2(sequence, layers):
+    weights = {name.removeprefix("esm.encoder.layer."): value.astype(float) for name, value in load_weights().items()}
+    tokens = [VOCABULARY.index(token) for token in ["<cls>", *sequence, "<eos>"]]
+    x = weights["esm.embeddings.word_embeddings.weight"][tokens] * 0.88
+    turn = np.exp(1j * np.outer(range(len(x)), weights["0.attention.self.rotary_embeddings.inv_freq"]))
+
+    def norm(v, name):
+        standard = (v - v.mean(1, keepdims=True)) / np.sqrt(v.var(1, keepdims=True) + 1e-5)
+        return standard * weights[f"{name}.weight"] + weights[f"{name}.bias"]
+
+    def linear(v, name):
+        return v @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
+
+    for n in range(layers):
+        normal = norm(x, f"{n}.attention.LayerNorm")
+        q, k, v = (np.split(linear(normal, f"{n}.attention.self.{name}"), 20, 1) for name in ("query", "key", "value"))
+        q, k = ([(head[:, :8] + 1j * head[:, 8:]) * turn for head in heads] for heads in (q, k))
+        heads = [softmax((a @ b.conj().T).real / 4, axis=1) @ c for a, b, c in zip(q, k, v, strict=True)]
+        x = x + linear(np.hstack(heads), f"{n}.attention.output.dense")
+        wide = linear(norm(x, f"{n}.LayerNorm"), f"{n}.intermediate.dense")
+        x = x + linear(wide * (1 + erf(wide / np.sqrt(2))) / 2, f"{n}.output.dense")
+    return x[1:-1]
+
+
+def test_matches_stored_output_of_transformers():
+    stored = np.load(DATA / "esm2_transformers.npz")
+    states = Encoder([1, 2, 3]).encode([str(stored["sequence"])])[0]
+    np.testing.assert_allclose(states[stored["positions"]], stored["states"], atol=2e-3)
+
+
+@pytest.mark.parametrize("length", [1, 37, 1022])
+def test_matches_the_written_out_architecture(length):
+    random = np.random.default_rng(length)
+    batch = ["".join(random.choice(list(AMINO_ACIDS + "XBUZO"), length)) for _ in range(2)]
+    np.testing.assert_allclose(Encoder([3]).encode(batch)[1], plain_esm2(batch[1], 3), atol=2e-3)
+
+
+POOLS = st.builds(
+    Pool,
+    start=st.none() | st.integers(-40, 40),
+    stop=st.none() | st.integers(-40, 40),
+    reduce=st.sampled_from(["mean", "max", "min"]),
+    window=st.integers(1, 20),
+)
+
+
+@given(st.lists(POOLS, min_size=1, max_size=3), st.integers(1, 60))
+def test_residue_contributions_add_up_to_the_linear_score(pools, length):
+    random = np.random.default_rng(length)
+    states, (gradient, typical) = random.normal(size=(length, 4)), random.normal(size=(2, 4 * len(pools)))
+    total = residue_contributions(states, pools, gradient, typical).sum()
+    assert total == pytest.approx(gradient @ (pool_states(states, pools) - typical), abs=1e-9)
+
+
+@given(st.integers(1, 30), st.integers(30, 60))
+def test_window_maximum(window, length):
+    states = np.random.default_rng(length).normal(size=(length, 3))
+    expected = np.max([states[i : i + window].mean(axis=0) for i in range(length - window + 1)], axis=0)
+    np.testing.assert_allclose(pool_states(states, [Pool(reduce="max", window=window)]), expected)

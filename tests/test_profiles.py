@@ -1,0 +1,148 @@
+import os
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+from conftest import DATA, command, refusal, rows, run
+
+from submito_tools.errors import SubmitoError
+from submito_tools.features.pspcp import pspcp_terms
+from submito_tools.features.residues import encode_residues
+from submito_tools.io.arrays import read_arrays
+from submito_tools.io.fasta import AMINO_ACIDS, Fasta
+from submito_tools.io.pssm import read_pssm
+
+QUERIES, DATABASE = DATA / "queries.fasta", DATA / "database.fasta"
+PROTEINS = list(Fasta(QUERIES))
+ORPHAN = ">orphan\nMWHWCYPWMHCWYHPCMWYHCPWHMYCW\n"
+
+
+def blast(folder, *arguments, **options):
+    environment = {**os.environ, "BLAST_USAGE_REPORT": "false"}
+    subprocess.run(list(map(str, arguments)), cwd=folder, env=environment, check=True, capture_output=True, **options)
+
+
+def psiblast_matrices(folder, iterations):
+    """As a user would make them, beside their reports."""
+    blast(folder, "makeblastdb", "-dbtype", "prot", "-out", "db", "-title", "db", input=DATABASE.read_bytes())
+    (folder / "matrices").mkdir()
+    for number, protein in enumerate(PROTEINS):
+        search = ("-db", "db", "-num_iterations", iterations, "-evalue", 0.001, "-num_alignments", 5000)
+        outputs = ("-out", f"matrices/{number}.out", "-out_ascii_pssm", f"matrices/{number}.pssm")
+        blast(folder, "psiblast", *search, *outputs, input=f">q\n{protein.sequence}\n".encode())
+    return [read_pssm(folder / "matrices" / f"{number}.pssm")[1] for number in range(len(PROTEINS))]
+
+
+@pytest.fixture(scope="module")
+def reference(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("psiblast")
+    return folder, psiblast_matrices(folder, 3)
+
+
+@pytest.mark.parametrize("iterations", [2, 3, 5])
+def test_exact_is_psiblast(tmp_path, iterations):
+    expected = psiblast_matrices(tmp_path, iterations)
+    run("pssm", QUERIES, "--db", "db", "--search", "exact", "--iterations", iterations, "-o", "out", cwd=tmp_path)
+    with np.load(tmp_path / "out") as stored:
+        np.testing.assert_array_equal(stored["values"], np.vstack(expected))
+        assert list(np.diff(stored["offsets"])) == [len(protein.sequence) for protein in PROTEINS]
+
+
+def test_fast_jobs_share_a_cache_and_odd_records_keep_their_place(reference, tmp_path):
+    shutil.copy(DATABASE, tmp_path / "my db.fasta")
+    (tmp_path / "all").write_text(f">blank\n{ORPHAN}{QUERIES.read_text()}")
+    (tmp_path / "one").write_text(f">alone\n{PROTEINS[2].sequence}\n")
+    common = ("--db", "my db.fasta", "--cache", "a cache", "--threads", 1)
+    jobs = [
+        subprocess.Popen(command("pssm", name, *common, "-o", f"{name}.npz"), cwd=tmp_path, stderr=subprocess.PIPE)
+        for name in ("all", "one")
+    ]
+    messages = b"".join(job.communicate()[1] for job in jobs).decode()
+    assert [job.returncode for job in jobs] == [0, 0], messages
+    assert messages.count("indexing the database for MMseqs2") == 1
+    found = read_arrays(tmp_path / "all.npz")
+    assert [protein.flags for protein in found.proteins] == [("empty",), ("no_profile",), (), (), ()]
+    np.testing.assert_array_equal(found.values[4], read_arrays(tmp_path / "one.npz").values[0])
+    for fast, exact in zip(found.values[2:], reference[1], strict=True):
+        assert np.corrcoef(fast.ravel(), exact.ravel())[0, 1] > 0.9
+
+
+def test_the_cache_depends_on_database_and_settings(tmp_path):
+    shutil.copy(DATABASE, tmp_path / "db")
+    arguments = ("pssm", QUERIES, "--db", "db", "--search", "exact", "--cache", "cache", "-o", "out")
+    assert "in the cache" not in run(*arguments, cwd=tmp_path).stderr
+    next((tmp_path / "cache").rglob("*.npy")).write_bytes(b"damaged")
+    assert "2 of 3 profiles are in the cache" in run(*arguments, cwd=tmp_path).stderr
+    assert "in the cache" not in run(*arguments, "--evalue", 0.01, cwd=tmp_path).stderr
+    (tmp_path / "db").write_text(ORPHAN)
+    assert "3 without hits" in run(*arguments, cwd=tmp_path).stderr
+
+
+def test_a_failed_search_is_an_error_and_is_not_cached(tmp_path):
+    psiblast_matrices(tmp_path, 2)
+    (tmp_path / "db.phr").write_bytes(b"")
+    assert "failed" in refusal(
+        "pssm", QUERIES, "--db", "db", "--search", "exact", "--cache", "c", "-o", "out", cwd=tmp_path
+    )
+    assert not (tmp_path / "out").exists() and not list(tmp_path.rglob("*.npy"))
+
+
+def test_import_matches_by_sequence(reference, tmp_path):
+    matrices, output = reference[0] / "matrices", tmp_path / "out"
+    with_orphan = ("-", "--import", matrices, "-o", output)
+    text = QUERIES.read_text() + ORPHAN
+    assert "--allow-missing" in refusal("pssm", *with_orphan, input=text)
+    run("pssm", *with_orphan, "--allow-missing", input=text)
+    np.testing.assert_array_equal(np.vstack(read_arrays(output).values[:3]), np.vstack(reference[1]))
+    mutant = f">mutant\n{PROTEINS[0].sequence[:-1]}W\n"
+    assert "other sequences" in refusal("pssm", *with_orphan, "--allow-missing", input=mutant)
+
+
+def test_touching_columns_and_truncation(tmp_path):
+    header = "\nLast position-specific scoring matrix\n" + "  ".join(["", *AMINO_ACIDS * 2]) + "\n"
+    (tmp_path / "m").write_text(header + "    1 M  -10-11" + " -1" * 18 + "   0" * 20 + "  0.35 0.00\n")
+    sequence, matrix = read_pssm(tmp_path / "m")
+    assert (sequence, matrix.tolist()) == ("M", [[-10, -11, *[-1] * 18]])
+    (tmp_path / "m").write_text(header + "    1 M  -10-11 -1")
+    with pytest.raises(SubmitoError, match="truncated"):
+        read_pssm(tmp_path / "m")
+
+
+@pytest.mark.parametrize("model", ["deepmito", "pspcp"])
+def test_shipped_profile_models(reference, model):
+    folder = reference[0]
+    imported = run("predict", QUERIES, "--model", model, "--pssm", folder / "matrices").stdout
+    assert imported == run("predict", QUERIES, "--model", model, "--db", folder / "db", "--search", "exact").stdout
+    calls = {row["id"].split("|")[2]: row["compartment"] for row in rows(imported)}
+    assert (calls["NDUBB_HUMAN"], calls["SODM_HUMAN"]) == ("inner_membrane", "matrix")
+
+    text = f">alone\n{PROTEINS[0].sequence}\n{ORPHAN}"
+    alone, orphan = rows(
+        run("predict", "-", "--model", model, "--db", folder / "db", "--search", "exact", input=text).stdout
+    )
+    assert alone["p_matrix"] == rows(imported)[0]["p_matrix"]
+    assert (orphan["flags"], orphan["compartment"]) == ("no_profile", "not_mitochondrial")
+    assert "needs --db or --pssm" in refusal("predict", QUERIES, "--model", model, status=2)
+
+
+def test_residue_encodings():
+    profile = np.zeros((3, 20), np.int8)
+    profile[0, 1] = 2
+    values = encode_residues("AXU", profile, ["seq", "prop", "pssm"])
+    assert [list(np.flatnonzero(row[:20])) for row in values] == [[0], [], [AMINO_ACIDS.index("C")]]
+    # Alanine has the lowest first Kidera factor, and cysteine the highest sixth.
+    assert (values[0, 20], values[2, 25]) == (0, 1)
+    np.testing.assert_allclose(values[0, 30:32], [0.5, 0.880797], rtol=1e-5)
+
+
+def test_pspcp_terms():
+    plain = pspcp_terms("AAR", None, 4)
+    np.testing.assert_allclose(plain[:3], [2 / 3, 1 / 3, 0])
+    # With properties a and r: lag 1 is (aa + ar) / 2, lag 2 is ar, and longer lags do not exist.
+    squares = pspcp_terms("AA", None, 1)[20:]
+    np.testing.assert_allclose(plain[20:29], (squares + plain[29:38]) / 2, atol=1e-6)
+    assert squares.all() and not plain[38:].any()
+    # Standardized properties have a mean square of one over the twenty residues.
+    np.testing.assert_allclose(np.mean([pspcp_terms(r * 2, None, 1)[20:] for r in AMINO_ACIDS], axis=0), 1, rtol=1e-5)
+    np.testing.assert_allclose(pspcp_terms("AAR", np.eye(20, dtype=np.int8)[[0, 0, 1]] * 30, 4), plain, atol=1e-6)

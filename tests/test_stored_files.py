@@ -1,0 +1,21 @@
+"""What users stored with a release must open in every later one. Never regenerate these files."""
+
+import pytest
+from conftest import DATA, rows, run
+
+from submito_tools.io.explanations import read_explanations
+
+STORED = DATA / "format-1"
+
+
+@pytest.mark.parametrize("source", [["features.npz"], [DATA / "queries.fasta", "--pssm", "profiles.npz"]])
+def test_model_features_and_profiles(source):
+    table = rows(run("predict", *source, "--model", "model.zip", cwd=STORED).stdout)
+    for row, stored in zip(table, rows(STORED / "predictions.tsv"), strict=True):
+        assert (row["id"], row["compartment"]) == (stored["id"], stored["compartment"])
+        assert float(row["score"]) == pytest.approx(float(stored["score"]), abs=2e-4)
+
+
+def test_explanations():
+    found = read_explanations(STORED / "explanations.npz")
+    assert [(len(item.evidence), len(item.neighbours)) for item in found] == [(153, 5), (90, 5), (222, 5)]
