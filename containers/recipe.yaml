@@ -1,0 +1,65 @@
+# For rattler-build: make conda-package
+package:
+  name: submito-tools
+  version: 0.1.0
+
+source:
+  path: ..
+
+build:
+  noarch: python
+  number: 0
+  script:
+    - python -m pip install --no-deps --no-build-isolation .
+    # Bundled, with its MIT licence, because conda-forge lacks it. The build otherwise forbids downloads.
+    - env -u PIP_NO_INDEX python -m pip install --no-deps aaindex==1.3.2
+  python:
+    entry_points:
+      - mito-cluster-cv = submito_tools.cli.cluster_cv:main
+      - mito-dataset = submito_tools.cli.dataset:main
+      - mito-eval = submito_tools.cli.evaluate:main
+      - mito-features = submito_tools.cli.features:main
+      - mito-merge = submito_tools.cli.merge:main
+      - mito-predict = submito_tools.cli.predict:main
+      - mito-pssm = submito_tools.cli.pssm:main
+      - mito-report = submito_tools.cli.report:main
+      - mito-split = submito_tools.cli.split:main
+      - mito-train = submito_tools.cli.train:main
+
+requirements:
+  host:
+    - python 3.12.*
+    - pip
+    - setuptools >=68
+  # conda-forge has neither BLAST+ nor MMseqs2, so they come from PATH.
+  run:
+    - python >=3.11
+    - biopython >=1.84
+    - filelock >=3.13
+    - huggingface_hub >=0.30
+    - jinja2 >=3.1
+    - keras >=3.8
+    - numpy >=2.0
+    - onnx >=1.17
+    - onnxruntime >=1.21
+    - pandas >=2.2
+    - platformdirs >=4
+    - psutil >=5.9
+    - pydantic >=2.7
+    - pyyaml >=6
+    - safetensors >=0.4
+    - scikit-learn >=1.6
+    - scipy >=1.13
+    - tensorflow-cpu >=2.18
+    - tqdm >=4.66
+    - xopen >=2.0
+
+tests:
+  - script:
+      - mito-predict --version
+      - python -c "import aaindex, submito_tools.models.training"
+
+about:
+  summary: Predict mitochondrial proteins and their compartment from sequence alone
+  license: MIT
+  license_file: LICENSE
