@@ -55,4 +55,7 @@ def checkParameters(settings) {
     if (problems.any()) {
         error("${problems.findAll().join('\n')}\nSee --help.")
     }
+    if (workflow.resume && System.getenv('NXF_SYNTAX_PARSER') == 'v2' && !nextflow.version.matches('>=26.04')) {
+        log.warn('Before Nextflow 26.04, -resume under the strict parser does not notice changed options.')
+    }
 }
