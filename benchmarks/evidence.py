@@ -24,7 +24,7 @@ def masked(sequence: str, positions: list[int]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("fasta", type=Path, help="mostly mitochondrial proteins")
+    parser.add_argument("fasta", type=Path, help="mitochondrial proteins outside the training set")
     parser.add_argument("--sample", type=int, default=400)
     options = parser.parse_args()
     chance = random.Random(0)

@@ -104,6 +104,11 @@ def test_labels_without_predictions_need_subset(evaluate, tmp_path):
     assert "'p1'" in refusal("eval", tmp_path / "p.tsv", "--labels", tmp_path / "l.tsv")
 
 
+def test_predictions_are_not_labels(tmp_path):
+    (tmp_path / "p").write_text(table("compartment\tgo_term\tp_mitochondrial", ["matrix\tGO:0005759\t0.9"]))
+    assert "table of predictions" in refusal("eval", tmp_path / "p", "--labels", tmp_path / "p")
+
+
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=2, max_size=60), st.permutations(range(4)))
 def test_gcc_is_bounded_and_ignores_class_order(pairs, order):
     truth, calls = np.array([(0, 0), (1, 1), *pairs]).T

@@ -1,7 +1,6 @@
 # Rebuilds the shipped models with the suite's own executables. See docs/training.md.
 # Run it through the top Makefile: make default-model DATA=/path/to/data
 .DELETE_ON_ERROR:
-.SECONDARY:
 DATA ?= ../shared/data
 OUT ?= build/model
 SWISSPROT_PACKAGE ?= build/metastudent-data/usr/share/metastudent-data/dataset_201401
@@ -22,7 +21,7 @@ DOWNLOADS := $(DATA)/uniprot/human_mito.tsv $(DATA)/uniprot/human_other.tsv.gz $
 DATASET := mito-dataset $(DOWNLOADS) --evidence any --sequences $(LISTED:%=$(SETS)/%.fasta) $(DATA)/proteomes/yeast.fasta.gz
 
 # The proteins that are tested: SM424-18, and negatives from every download and location.
-$(OUT)/tested.fasta $(OUT)/tested.tsv &: build/swissprot2014.tsv
+$(OUT)/tested.fasta $(OUT)/tested.tsv $(OUT)/sm424-18.fasta &: build/swissprot2014.tsv
 	$(DATASET) --exclude $(SETS)/sm424-18.fasta --only-negatives --max-negatives 1500 \
 		--fasta $(OUT)/negatives.fasta --labels $(OUT)/negatives.tsv
 	mito-dataset $(SETS)/sm424-18.tsv --sequences $(SETS)/sm424-18.fasta --evidence any --max-identity 1 \
@@ -51,7 +50,6 @@ $(OUT)/metrics.tsv: $(OUT)/oof.tsv
 # Two harder tests of the same recipe: without the extra proteins, and with no blastp hit at all left in training.
 SM424 := --labels $(OUT)/sm424-18.tsv
 UNSCREENED := --recipe training/recipes/default-unscreened.yaml --seed $(SEED)
-$(OUT)/sm424-18.fasta: $(OUT)/tested.fasta ;
 
 $(OUT)/alone.folds.tsv: $(OUT)/sm424-18.fasta
 	mito-cluster-cv $< $(SM424) --seed $(SEED) -o $@

@@ -79,6 +79,8 @@ def run(options: argparse.Namespace) -> None:
 
         trained_on = {accession(protein.id) for protein in load_model(options.model).card.training_proteins()}
     columns = {column for label in joined.values() for column in label.columns}
+    if {"p_mitochondrial", "go_term"} <= columns:
+        raise SubmitoError("the labels are a table of predictions; give the known compartments")
     if unknown := [column for column in options.by if column_name(column) not in columns]:
         raise SubmitoError(f"the labels have no column {examples(unknown)}; they have {', '.join(sorted(columns))}")
 

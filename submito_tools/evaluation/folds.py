@@ -8,6 +8,9 @@ from submito_tools.errors import SubmitoError
 from submito_tools.evaluation.homology import blast_homologues, connected_components, identical_pairs
 from submito_tools.io.folds import Placement
 
+# E-values grow with the database. Capped at about SM424-18's residues, a larger set cannot hide homologues that way.
+_LARGEST_DATABASE = 169_000
+
 
 def balanced_folds(groups: Sequence[Hashable], classes: Sequence[str], count: int, seed: int) -> list[int]:
     """A fold for each item. Groups stay whole, and each class is spread as evenly as they allow."""
@@ -46,7 +49,7 @@ def place_proteins(
 ) -> list[Placement]:
     """Placements of the proteins to test, followed by those of the extra training proteins."""
     # One database size for every search, so that "homologue" means the same in each direction.
-    size = sum(map(len, sequences))
+    size = min(sum(map(len, sequences)), _LARGEST_DATABASE)
     clusters = list(range(len(sequences)))
     if method == "homology":
         pairs = blast_homologues(sequences, sequences, threads, min_identity, size) | identical_pairs(sequences)
