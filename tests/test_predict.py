@@ -132,7 +132,8 @@ def test_explanations(example, tmp_path):
     assert synthase.evidence[:27].mean() > 2 * abs(synthase.evidence[27:].mean())
     assert (synthase.neighbours[0].label, len(synthase.neighbours)) == ("matrix", 5)
     assert albumin.unread == (384, 609 - 128) and not albumin.evidence[384:481].any()
-    assert found["H4_HUMAN"].neighbours[0].label == "not_mitochondrial"
+    # A call by the screen has the screen's neighbours, which include proteins from elsewhere.
+    assert "not_mitochondrial" in {neighbour.label for neighbour in albumin.neighbours}
 
     run("predict", "-", "--explain", tmp_path / "why.tsv", input=f">one\n{SYNTHASE}")
     table = pd.read_csv(tmp_path / "why.tsv", sep="\t")
