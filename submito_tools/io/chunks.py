@@ -10,7 +10,7 @@ from submito_tools.errors import SubmitoError, examples
 from submito_tools.io.fasta import Fasta, Protein
 from submito_tools.io.predictions import Prediction
 
-Record = TypeVar("Record", Protein, Prediction)
+Record = TypeVar("Record", bound=Protein | Prediction)
 
 
 def chunk_sizes(fasta: Fasta, chunks: int) -> list[int]:
@@ -35,11 +35,7 @@ def chunk_sizes(fasta: Fasta, chunks: int) -> list[int]:
 def flag_duplicate_ids(records: Sequence[Record]) -> list[Record]:
     """No single chunk can see that another holds the same id."""
     counts = Counter(record.id for record in records)
-    flagged = list(records)
-    for index, record in enumerate(records):
-        if counts[record.id] > 1:
-            flagged[index] = replace(record, flags=tuple(sorted({*record.flags, "duplicate_id"})))
-    return flagged
+    return [replace(r, flags=tuple(sorted({*r.flags, "duplicate_id"}))) if counts[r.id] > 1 else r for r in records]
 
 
 def in_order_of(
