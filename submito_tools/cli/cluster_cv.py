@@ -40,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def run(options: argparse.Namespace) -> None:
-    from submito_tools.evaluation.folds import place_proteins
+    from submito_tools.evaluation.folds import find_relatives, place_proteins
     from submito_tools.io.fasta import Fasta, require_scorable
     from submito_tools.io.files import display_name, text_output
     from submito_tools.io.folds import write_folds
@@ -56,16 +56,15 @@ def run(options: argparse.Namespace) -> None:
     # Extra proteins need no labels here, but a label file may cover them too.
     join(ids, source, labels, "the labels", spare_ids=True)
     classes = join(ids[: len(tested)], display_name(options.fasta), labels, "the labels", spare_rows=True)
-    placements = place_proteins(
+    relatives = find_relatives(
         [protein.sequence for protein in tested],
-        [str(label) for label in classes.values()],
         [protein.sequence for protein in extra],
-        method=options.method,
-        count=options.fold_count,
-        seed=options.seed,
+        cluster=options.method == "homology",
         min_identity=options.min_identity,
         threads=options.threads,
     )
+    names = [str(label) for label in classes.values()]
+    placements = place_proteins(relatives, names, method=options.method, count=options.fold_count, seed=options.seed)
     with text_output(options.output) as stream:
         write_folds(stream, zip(ids, placements, strict=True))
 

@@ -3,13 +3,23 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 
 from submito_tools.errors import SubmitoError
-from submito_tools.evaluation.homology import blast_homologues, connected_components, identical_pairs
+from submito_tools.evaluation.homology import Pair, blast_homologues, connected_components, identical_pairs
 from submito_tools.io.folds import Placement
 
 # E-values grow with the database. Capped at about SM424-18's residues, a larger set cannot hide homologues that way.
 _LARGEST_DATABASE = 169_000
+
+
+@dataclass(frozen=True)
+class Relatives:
+    """What the homology search found. It does not depend on the seed, so one search serves many splits."""
+
+    clusters: list[int]  # one for each tested protein
+    extra_pairs: set[Pair]  # (tested, extra) homologues
+    extra_count: int
 
 
 def balanced_folds(groups: Sequence[Hashable], classes: Sequence[str], count: int, seed: int) -> list[int]:
@@ -36,35 +46,36 @@ def balanced_folds(groups: Sequence[Hashable], classes: Sequence[str], count: in
     return [fold_of[group] for group in groups]
 
 
-def place_proteins(
-    sequences: Sequence[str],
-    classes: Sequence[str],
-    extra: Sequence[str],
-    *,
-    method: str,
-    count: int,
-    seed: int,
-    min_identity: float,
-    threads: int,
-) -> list[Placement]:
-    """Placements of the proteins to test, followed by those of the extra training proteins."""
+def find_relatives(
+    sequences: Sequence[str], extra: Sequence[str], *, cluster: bool = True, min_identity: float, threads: int
+) -> Relatives:
+    """Homologues among the proteins to test (without `cluster`, each stands alone), and between them and `extra`."""
     # One database size for every search, so that "homologue" means the same in each direction.
     size = min(sum(map(len, sequences)), _LARGEST_DATABASE)
     clusters = list(range(len(sequences)))
-    if method == "homology":
+    if cluster:
         pairs = blast_homologues(sequences, sequences, threads, min_identity, size) | identical_pairs(sequences)
         clusters = connected_components(len(sequences), pairs)
-    folds = clusters if method == "jackknife" else balanced_folds(clusters, classes, count, seed)
-    tested = [None if method == "holdout" and fold else fold for fold in folds]
-    excluded: list[set[int | None]] = [set() for _ in extra]
+    related: set[Pair] = set()
     if extra:
         # blastp is not symmetric: a hit in either direction counts.
         related = blast_homologues(sequences, extra, threads, min_identity, size)
         related |= {(main, other) for other, main in blast_homologues(extra, sequences, threads, min_identity, size)}
         copies = identical_pairs([*sequences, *extra])
         related |= {(main, other - len(sequences)) for main, other in copies if main < len(sequences) <= other}
-        for main, other in related:
-            excluded[other].add(tested[main])
+    return Relatives(clusters, related, len(extra))
+
+
+def place_proteins(
+    relatives: Relatives, classes: Sequence[str], *, method: str = "homology", count: int, seed: int
+) -> list[Placement]:
+    """Placements of the proteins to test, followed by those of the extra training proteins."""
+    clusters = relatives.clusters
+    folds = clusters if method == "jackknife" else balanced_folds(clusters, classes, count, seed)
+    tested = [None if method == "holdout" and fold else fold for fold in folds]
+    excluded: list[set[int | None]] = [set() for _ in range(relatives.extra_count)]
+    for main, other in relatives.extra_pairs:
+        excluded[other].add(tested[main])
     return [
         *(Placement(str(cluster), fold) for cluster, fold in zip(clusters, tested, strict=True)),
         *(Placement("", None, frozenset(fold for fold in found if fold is not None)) for found in excluded),
