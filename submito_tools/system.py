@@ -1,11 +1,14 @@
 """CPUs, threads and external programs."""
 
+import math
 import os
 import shutil
+import signal
 import subprocess
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,12 +16,20 @@ from submito_tools.errors import SubmitoError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 _stopping = threading.Event()
+_program_groups: set[int] = set()
 
 
 def available_cpus() -> int:
-    """The CPUs that this process may use: a scheduler often grants fewer than the machine has."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The CPUs that this process may use: a scheduler or container often grants fewer than the machine has."""
+    limits = [len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1]
+    # Not every scheduler pins a job to the CPUs that it grants.
+    limits += [int(value) for name in ("SLURM_CPUS_PER_TASK", "NSLOTS") if (value := os.getenv(name, "")).isdecimal()]
+    with suppress(OSError, ValueError):
+        quota, period = map(int, CPU_QUOTA.read_text().split())
+        limits.append(math.ceil(quota / period))
+    return max(1, min(limits))
 
 
 def parallel_map(function: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
@@ -30,36 +41,64 @@ def parallel_map(function: Callable[[Item], Result], items: Iterable[Item], thre
         pool.shutdown(cancel_futures=True)
 
 
+@contextmanager
+def afterwards(script: str, *arguments: object) -> Iterator[int | None]:
+    """Run a shell script when the block ends or this process dies, even of SIGKILL. Gives its process group."""
+    if os.name != "posix":
+        yield None
+        return
+    # The shell waits for its input to close. In a group of its own, it outlives a signal to ours.
+    shell = ["/bin/sh", "-c", f"trap '' HUP INT TERM; read _; {script}", "submito", *map(str, arguments)]
+    silent = subprocess.DEVNULL
+    with subprocess.Popen(shell, stdin=subprocess.PIPE, stdout=silent, stderr=silent, process_group=0) as waiting:
+        yield waiting.pid
+
+
 def run_program(program: str, *arguments: object, cwd: Path | None = None, stdin: str = "") -> str:
     """Run BLAST+ or MMseqs2 and return what it printed."""
-    if _stopping.is_set():
-        raise SubmitoError("interrupted")
     if shutil.which(program) is None:
         package = "mmseqs2" if program == "mmseqs" else "ncbi-blast+"
         raise SubmitoError(f"{program} is not on PATH; install it (Debian and Ubuntu: apt install {package})")
-    done = subprocess.run(
-        [program, *map(str, arguments)],
-        input=stdin,
-        cwd=cwd,
-        # BLAST+ otherwise reports its usage over the network.
-        env={**os.environ, "BLAST_USAGE_REPORT": "false"},
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-    )
-    if done.returncode:
-        last_words = " ".join((done.stderr.strip() or done.stdout.strip()).splitlines()[-2:])
-        raise SubmitoError(f"{program} failed with status {done.returncode}: {last_words[-400:]}")
-    return done.stdout
+    # MMseqs2 uses shell scripts, so it is a whole group of processes that must not outlive us.
+    with (
+        afterwards("kill -s KILL 0") as group,
+        subprocess.Popen(
+            [program, *map(str, arguments)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=cwd,
+            # BLAST+ otherwise reports its usage over the network.
+            env={**os.environ, "BLAST_USAGE_REPORT": "false"},
+            encoding="utf-8",
+            errors="replace",
+            process_group=group,
+        ) as process,
+        _stoppable(group),
+    ):
+        output, messages = process.communicate(stdin)
+    if process.returncode:
+        last_words = " ".join((messages.strip() or output.strip()).splitlines()[-2:])
+        ending = signal.strsignal(-process.returncode) if process.returncode < 0 else f"status {process.returncode}"
+        raise SubmitoError(f"{program} failed ({ending}): {last_words[-400:]}".rstrip(": "))
+    return output
 
 
-def kill_child_processes() -> None:
-    """For good: worker threads can start no more. MMseqs2 uses shell scripts, so grandchildren count too."""
+@contextmanager
+def _stoppable(group: int | None) -> Iterator[None]:
+    groups = {group} if group else set()
+    _program_groups.update(groups)
+    try:
+        if _stopping.is_set():
+            kill_programs()
+        yield
+    finally:
+        _program_groups.difference_update(groups)
+
+
+def kill_programs() -> None:
+    """For good: one that a worker thread starts later is killed at once."""
     _stopping.set()
-    import psutil
-
-    for child in psutil.Process().children(recursive=True):
-        try:
-            child.kill()
-        except psutil.NoSuchProcess:
-            continue
+    for group in list(_program_groups):
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(group, signal.SIGKILL)

@@ -3,8 +3,10 @@
 import argparse
 import logging
 import os
+import re
 import signal
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from types import FrameType
@@ -13,7 +15,10 @@ from typing import Any, NoReturn
 from submito_tools import __version__
 from submito_tools.console import log
 from submito_tools.errors import SubmitoError, UsageError
-from submito_tools.system import available_cpus, kill_child_processes
+from submito_tools.system import available_cpus, kill_programs
+
+_SECONDS_TO_UNWIND = 3
+_BLAST_SUFFIX = r"(\.\d+)?\.p(al|db|hr|in|js|og|os|ot|sq|tf|to)"
 
 
 def input_path(text: str) -> Path:
@@ -69,22 +74,23 @@ class Command(argparse.ArgumentParser):
         log.setLevel(logging.ERROR if options.quiet else logging.INFO)
         # Our own threads share out the work; pools inside the numerical libraries would only oversubscribe.
         os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
+        # ONNX Runtime otherwise stores a device id and reports its start-up over the network.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, _stop)
         try:
             self._check_paths(options)
             run(options)
+            sys.stdout.flush()
         except UsageError as error:
             self.error(str(error))
         except BrokenPipeError:
-            # The reader has what it wanted. Python would complain again when it flushes at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            # The reader has what it wanted.
+            _abandon_standard_output()
             return 128 + signal.SIGPIPE
-        except SubmitoError as error:
-            log.error("error: %s", error)
-            return 1
-        except OSError as error:
-            log.error("error: %s", f"{error.filename}: {error.strerror}" if error.filename else error)
+        except (SubmitoError, OSError, MemoryError) as error:
+            log.error("error: %s", " ".join(_describe(error).splitlines()))
+            _abandon_standard_output()
             return 1
         return 0
 
@@ -101,7 +107,7 @@ class Command(argparse.ArgumentParser):
         if len({path.resolve() for path in files}) < len(files):
             raise UsageError("two outputs have the same name")
         for output in files:
-            if output.exists() and any(path.exists() and path.samefile(output) for path in inputs):
+            if output.exists() and any(_is_read(output, source) for source in inputs):
                 raise UsageError(f"the output {output} would overwrite an input")
             if output.is_dir():
                 raise SubmitoError(f"{output} is a folder; name a file to write")
@@ -110,7 +116,37 @@ class Command(argparse.ArgumentParser):
                 raise SubmitoError(f"cannot write {output}: {folder} is not a writable folder")
 
 
+def _is_read(file: Path, source: Path) -> bool:
+    """Whether an existing file is this input, or a part of it."""
+    if source == Path("-"):
+        return os.path.samestat(os.fstat(0), file.stat())
+    if source.is_dir():
+        from submito_tools.io.pssm import is_matrix
+
+        return file.is_file() and file.resolve().is_relative_to(source.resolve()) and is_matrix(file)
+    in_database = re.fullmatch(re.escape(str(source.resolve())) + _BLAST_SUFFIX, str(file.resolve()))
+    return bool(in_database) or (source.exists() and source.samefile(file))
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return "out of memory; give the job more, or split its input" if isinstance(error, MemoryError) else str(error)
+
+
+def _abandon_standard_output() -> None:
+    """If it cannot be written, Python would complain again when it flushes at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def _stop(number: int, _frame: FrameType | None) -> NoReturn:
     """Unwind, so that partial outputs and scratch folders are removed."""
-    kill_child_processes()
+    kill_programs()
+    # A thread that is fitting a model cannot be interrupted, and is not worth waiting for.
+    deadline = threading.Timer(_SECONDS_TO_UNWIND, os._exit, [128 + number])
+    deadline.daemon = True
+    deadline.start()
     sys.exit(128 + number)

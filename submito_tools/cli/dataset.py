@@ -92,9 +92,12 @@ def run(options: argparse.Namespace) -> None:
         seed=options.seed,
     )
     dataset = build_dataset(options.uniprot, sequences, excluded, filters, options.threads)
-    with text_output(options.fasta) as fasta, text_output(options.labels) as labels:
+    with text_output(options.fasta) as fasta:
         write_fasta(fasta, (member.protein for member in dataset.members))
-        write_table(labels, LABEL_COLUMNS, (member.row() for member in dataset.members))
+        # A full disk must show before either file appears.
+        fasta.flush()
+        with text_output(options.labels) as labels:
+            write_table(labels, LABEL_COLUMNS, (member.row() for member in dataset.members))
 
     log.info("read %d entries", len(dataset.members) + dataset.dropped.total())
     for reason, count in (+dataset.dropped).items():

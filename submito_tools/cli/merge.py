@@ -39,6 +39,8 @@ def run(options: argparse.Namespace) -> None:
     predictions = flag_duplicate_ids([row for part in options.parts for row in read_predictions(part)])
     if options.fasta:
         predictions = in_order_of(Fasta(options.fasta), predictions, subset=options.subset)
+    if options.format == "gff3" and any(prediction.length is None for prediction in predictions):
+        raise UsageError("--format gff3 holds lengths, so a table without them needs --fasta")
     with text_output(options.output) as stream:
         WRITERS[options.format](stream, predictions)
     log.info("joined %d records", len(predictions))

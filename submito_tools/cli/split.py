@@ -59,7 +59,7 @@ def _print_needs(options: argparse.Namespace) -> None:
 def _split(options: argparse.Namespace) -> None:
     from submito_tools.io.chunks import chunk_sizes
     from submito_tools.io.fasta import Fasta, write_fasta
-    from submito_tools.io.files import folder_output, text_output
+    from submito_tools.io.files import folder_output
 
     if options.outdir.exists() and any(options.outdir.iterdir()):
         raise SubmitoError(f"{options.outdir} is not empty; old chunks would mix with the new")
@@ -68,6 +68,6 @@ def _split(options: argparse.Namespace) -> None:
     proteins = iter(fasta)
     with folder_output(options.outdir) as folder:
         for number, size in enumerate(sizes, 1):
-            with text_output(folder / f"chunk_{number:05}.fasta") as stream:
+            with (folder / f"chunk_{number:05}.fasta").open("w", encoding="utf-8") as stream:
                 write_fasta(stream, itertools.islice(proteins, size))
     log.info("%d records in %d chunks", len(fasta), len(sizes))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from submito_tools.errors import SubmitoError, examples
-from submito_tools.io.files import FormatError, open_text
+from submito_tools.io.files import FormatError, read_lines
 
 AMINO_ACIDS = "ARNDCQEGHILKMFPSTWYV"
 MAX_RESIDUES = 100_000
@@ -43,14 +43,19 @@ def make_protein(identifier: str, text: str, description: str = "") -> Protein:
     with_stops = _residues(text).rstrip("*")
     sequence = with_stops.replace("*", "")
     if len(sequence) > MAX_RESIDUES:
-        raise ValueError(f"{examples([identifier])} is longer than the limit of {MAX_RESIDUES:,} residues")
+        raise _too_long(identifier)
     return Protein(identifier, sequence, _flags(sequence, "*" in with_stops), description)
+
+
+def _too_long(identifier: str) -> ValueError:
+    return ValueError(f"{examples([identifier])} is longer than the limit of {MAX_RESIDUES:,} residues")
 
 
 def _residues(text: str) -> str:
     residues = _LAYOUT.sub("", text)
     if foreign := _FOREIGN.search(residues):
-        raise ValueError(f"{foreign.group()!r} is not an amino acid")
+        hint = "; a header must start its own line" if foreign.group() == ">" else ""
+        raise ValueError(f"{foreign.group()!r} is not an amino acid{hint}")
     return residues.upper()
 
 
@@ -77,37 +82,33 @@ def _parse(path: Path) -> Iterator[Protein]:
     header: list[str] = []
     pieces: list[str] = []
     length = number = 0
-    with open_text(path) as lines:
-        try:
-            for number, raw_line in enumerate(lines, 1):  # noqa: B007 - the message needs it
-                # Concatenated files carry byte-order marks in the middle.
-                line = raw_line.lstrip("\ufeff").strip()
-                if line.startswith(">"):
-                    if header:
-                        yield make_protein(header[0], "".join(pieces), *header[1:])
-                    header, pieces, length = line[1:].split(maxsplit=1), [], 0
-                    if not header:
-                        raise ValueError("the header has no id")
-                elif not line or line.startswith((";", "#")):
-                    continue
-                elif not header:
-                    raise ValueError(
-                        "this looks like FASTQ; protein FASTA is needed"
-                        if line.startswith("@")
-                        else "not FASTA: a header line such as '>name' must come before the sequence"
-                    )
-                else:
-                    pieces.append(_residues(line))
-                    length += len(pieces[-1])
-                    if length > 2 * MAX_RESIDUES:
-                        break
-            if not header:
-                raise FormatError(path, "is empty: it holds no sequences")
-            yield make_protein(header[0], "".join(pieces), *header[1:])
-        except UnicodeDecodeError:
-            raise
-        except ValueError as error:
-            raise FormatError(path, str(error), number) from None
+    try:
+        for number, line in enumerate(map(str.strip, read_lines(path)), 1):  # noqa: B007 - the message needs it
+            if line.startswith(">"):
+                if header:
+                    yield make_protein(header[0], "".join(pieces), *header[1:])
+                header, pieces, length = line[1:].split(maxsplit=1), [], 0
+                if not header:
+                    raise ValueError("the header has no id")
+            elif not line or line.startswith((";", "#")):
+                continue
+            elif not header:
+                raise ValueError(
+                    "this looks like FASTQ; protein FASTA is needed"
+                    if line.startswith("@")
+                    else "not FASTA: a header line such as '>name' must come before the sequence"
+                )
+            elif residues := _residues(line):
+                pieces.append(residues)
+                length += len(residues)
+                # With room for stops, which do not count.
+                if length > 2 * MAX_RESIDUES:
+                    raise _too_long(header[0])
+        if not header:
+            raise FormatError(path, "is empty: it holds no sequences")
+        yield make_protein(header[0], "".join(pieces), *header[1:])
+    except ValueError as error:
+        raise FormatError(path, str(error), number) from None
 
 
 class Fasta:

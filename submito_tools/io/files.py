@@ -1,24 +1,34 @@
 """Opening inputs, piped or compressed, and writing outputs atomically."""
 
+import atexit
+import codecs
+import errno
 import functools
-import io
-import lzma
 import os
 import secrets
 import shutil
 import sys
 import tempfile
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, BinaryIO, TextIO
+from typing import BinaryIO, TextIO, cast
 
 from xopen import xopen
 
 from submito_tools.errors import SubmitoError
+from submito_tools.system import afterwards
 
 STANDARD_STREAM = Path("-")
+MAX_LINE_CHARACTERS = 10_000_000
+# The errors of xopen's decompressors share no base class, and which of them are installed varies.
+_DECOMPRESSORS = {"zlib", "zlib_ng", "isal", "igzip_lib", "isal_zlib", "_lzma", "backports", "compression", "_zstd"}
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+# UniProt's server ends a download with this line when it gives up, and still reports success.
+_CUT_SHORT = "Error encountered when streaming data"
+
+_until_exit = ExitStack()
+atexit.register(_until_exit.close)
 
 
 def display_name(path: Path) -> str:
@@ -30,19 +40,23 @@ class FormatError(SubmitoError):
         super().__init__(f"{display_name(path)}{f', line {line}' if line else ''}: {cause}")
 
 
+class WrongKindError(FormatError):
+    """Some other kind of file, as opposed to a damaged one."""
+
+
 @functools.cache
-def _spool(pipe: Path) -> IO[bytes]:
-    copy = tempfile.NamedTemporaryFile(prefix="submito-")  # noqa: SIM115 - lives until exit
-    with sys.stdin.buffer if pipe == STANDARD_STREAM else pipe.open("rb") as stream:
-        shutil.copyfileobj(stream, copy)
-    copy.flush()
+def _spool(pipe: Path) -> Path:
+    copy = _until_exit.enter_context(scratch_folder()) / "input"
+    source = sys.stdin.buffer if pipe == STANDARD_STREAM else pipe.open("rb")
+    with source, _blaming(copy.parents[1]), copy.open("wb") as stream:
+        shutil.copyfileobj(source, stream)
     return copy
 
 
 def rereadable(path: Path) -> Path:
     """The path itself or, for a pipe, a temporary copy: inputs are checked whole before they are used."""
     is_pipe = path == STANDARD_STREAM or path.is_fifo() or path.is_char_device() or path.is_socket()
-    return Path(_spool(path).name) if is_pipe else path
+    return _spool(path) if is_pipe else path
 
 
 def is_zip(path: Path) -> bool:
@@ -54,69 +68,102 @@ def is_zip(path: Path) -> bool:
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
     if is_zip(path):
-        raise FormatError(path, "is a zip archive (Word, Excel or NPZ?), not text; save it as plain text")
-    with rereadable(path).open("rb") as raw:
+        raise WrongKindError(path, "is a zip archive (Word, Excel or NPZ?), not text; save it as plain text")
+    # By descriptor, because xopen would trust a name, and browsers unpack a .gz without renaming it.
+    with os.fdopen(os.open(rereadable(path), os.O_RDONLY | getattr(os, "O_BINARY", 0)), "rb") as raw:
         try:
             with xopen(raw, "rt", encoding="utf-8-sig", threads=0) as text:
                 yield text
         except UnicodeDecodeError:
-            raise FormatError(path, "is not UTF-8 text; save it as plain text in UTF-8") from None
-        except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
+            raise WrongKindError(path, "is not UTF-8 text; save it as plain text in UTF-8") from None
+        except Exception as error:
             # An OSError with a number comes from the system, not from a decompressor.
-            if getattr(error, "errno", None):
-                raise
-            raise FormatError(path, f"is a truncated or damaged compressed file ({error})") from None
+            generic = isinstance(error, EOFError | OSError) and not getattr(error, "errno", None)
+            if generic or type(error).__module__.partition(".")[0] in _DECOMPRESSORS:
+                raise FormatError(path, f"is a truncated or damaged compressed file ({error})") from None
+            raise
 
 
-def _partial_beside(target: Path) -> Path:
+def read_lines(path: Path) -> Iterator[str]:
+    with open_text(path) as text:
+        for number, line in enumerate(iter(functools.partial(text.readline, MAX_LINE_CHARACTERS + 1), ""), 1):
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise FormatError(path, f"is longer than a line's limit of {MAX_LINE_CHARACTERS:,} characters", number)
+            if line.startswith(_CUT_SHORT):
+                raise FormatError(path, "UniProt cut this download short; download it again", number)
+            # Concatenated files carry byte-order marks in the middle.
+            yield line.lstrip("\ufeff")
+
+
+@contextmanager
+def _blaming(place: object) -> Iterator[None]:
+    """A failed write does not say which disk is full."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in _NO_ROOM and not error.filename:
+            error.filename = str(place)
+        raise
+
+
+@contextmanager
+def _temporary(folder: Path, pattern: str) -> Iterator[Path]:
+    """A free name in the folder. Whatever is left under it is removed, however this process ends."""
+    path = folder / pattern.format(secrets.token_hex(8))
+    # A program that is being killed can add a file while the first attempt runs.
+    with afterwards('for try in 1 2; do [ -e "$1" ] && ! command -p rm -rf "$1" && sleep 1; done', path.absolute()):
+        try:
+            yield path
+        finally:
+            if path.is_dir():
+                shutil.rmtree(path, ignore_errors=True)
+            elif path.exists():
+                path.unlink()
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
+    target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    return target.with_name(f".submito-{secrets.token_hex(8)}.partial")
+    with _temporary(target.parent, ".submito-{}.partial") as partial, _blaming(path):
+        yield partial
+        partial.replace(target)
 
 
 @contextmanager
 def folder_output(path: Path) -> Iterator[Path]:
     """A folder to fill, which appears under its name only once it is complete."""
-    partial = _partial_beside(path.resolve())
-    partial.mkdir()
-    try:
+    with _replacing(path) as partial:
+        partial.mkdir()
         yield partial
-        partial.replace(path.resolve())
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
 
 
 @contextmanager
 def binary_output(path: Path) -> Iterator[BinaryIO]:
     """The file appears under its name only once it is complete."""
     if path == STANDARD_STREAM:
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-        return
-    if path.exists() and not path.is_file():
-        with path.open("wb") as device:
+        with _blaming("standard output"):
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+    elif path.exists() and not path.is_file():
+        with _blaming(path), path.open("wb") as device:
             yield device
-        return
-    target = path.resolve()
-    partial = _partial_beside(target)
-    try:
-        with partial.open("xb") as stream:
+    else:
+        with _replacing(path) as partial, partial.open("xb") as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 @contextmanager
 def text_output(path: Path) -> Iterator[TextIO]:
     with binary_output(path) as stream:
-        text = io.TextIOWrapper(stream, encoding="utf-8", newline="\n", write_through=True)
-        yield text
-        text.detach()
+        # Unlike a TextIOWrapper, this holds nothing back and never closes standard output.
+        yield cast(TextIO, codecs.getwriter("utf-8")(stream))
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="submito-", ignore_cleanup_errors=True) as folder:
-        yield Path(folder)
+    with _temporary(Path(tempfile.gettempdir()), "submito-{}") as folder, _blaming(folder.parent):
+        folder.mkdir(0o700)
+        yield folder

@@ -7,7 +7,7 @@ from typing import TextIO
 
 from submito_tools.errors import examples
 from submito_tools.io.files import FormatError
-from submito_tools.io.tables import ID_COLUMNS, read_number, read_table, write_table
+from submito_tools.io.tables import ID_COLUMNS, read_count, read_table, split_list, write_table
 
 
 @dataclass(frozen=True)
@@ -22,11 +22,7 @@ class Placement:
 
 def read_folds(path: Path) -> dict[str, Placement]:
     def fold_number(line: int, cell: str) -> int:
-        # Data frames write 3 as 3.0 in a column that has gaps.
-        number = read_number(path, line, cell)
-        if not number.is_integer() or number < 0:
-            raise FormatError(path, f"{examples([cell])} is not a fold number", line)
-        return int(number)
+        return read_count(path, line, cell, may_be_thousands=False)
 
     placements: dict[str, Placement] = {}
     folds_of_cluster: dict[str, int] = {}
@@ -37,7 +33,7 @@ def read_folds(path: Path) -> dict[str, Placement]:
         cluster = row.get("cluster", "")
         if cluster and fold is not None and folds_of_cluster.setdefault(cluster, fold) != fold:
             raise FormatError(path, f"cluster {examples([cluster])} lies in two folds, which would leak", line)
-        excluded = frozenset(fold_number(line, cell) for cell in row.get("excluded_from", "").split(";") if cell)
+        excluded = frozenset(fold_number(line, cell) for cell in split_list(row.get("excluded_from", "")))
         placements[row["id"]] = Placement(cluster, fold, excluded)
     if all(placement.fold is None for placement in placements.values()):
         raise FormatError(path, "puts no protein in any fold")

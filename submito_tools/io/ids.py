@@ -1,6 +1,7 @@
 """Joining files on protein ids."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
@@ -15,6 +16,11 @@ def accession(identifier: str) -> str:
     """`sp|P12345|NAME` gives `P12345`; any other id is its own accession."""
     match = _UNIPROT_ID.fullmatch(identifier)
     return match[1] if match else identifier
+
+
+def _loosely(identifier: str) -> str:
+    # Some programs store an accent apart from its letter.
+    return unicodedata.normalize("NFC", accession(identifier))
 
 
 def require_unique(ids: Iterable[str], source: str) -> None:
@@ -37,11 +43,11 @@ def join(
     by_accession = defaultdict(list)
     for identifier in ids:
         if identifier not in table:
-            by_accession[accession(identifier)].append(position[identifier])
+            by_accession[_loosely(identifier)].append(position[identifier])
     joined: dict[int, Value] = {}
     unmatched = []
     for key, value in table.items():
-        matches = [position[key]] if key in position else by_accession.get(accession(key), [])
+        matches = [position[key]] if key in position else by_accession.get(_loosely(key), [])
         if len(matches) > 1 or (matches and matches[0] in joined):
             raise SubmitoError(f"{table_name}: {examples([key])} is ambiguous; use the full ids of {source}")
         if matches:

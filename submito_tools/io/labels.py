@@ -13,8 +13,8 @@ from submito_tools.io.tables import ID_COLUMNS, Row, read_table
 LABEL_COLUMNS = ("compartment", "compartments", "label", "location", "localization", "localisation", "class")
 _ORDER = (*COMPARTMENTS, UNPLACED, NOT_MITOCHONDRIAL)
 _NICKNAMES = {
-    "outer_membrane": ("outer", "om", "mom", "omm"),
-    "inner_membrane": ("inner", "im", "mim", "imm"),
+    "outer_membrane": ("outer", "om", "mom", "omm", "outer mitochondrial membrane"),
+    "inner_membrane": ("inner", "im", "mim", "imm", "inner mitochondrial membrane"),
     "intermembrane_space": ("intermembrane", "ims"),
     "matrix": ("mm",),
     UNPLACED: ("mitochondrial", "mitochondria", "GO:0005739", "SL-0173"),
@@ -27,6 +27,8 @@ def _squash(text: str) -> str:
 
 
 _SPELLINGS = {_squash(text): name for name in _ORDER for text in (name, *_NICKNAMES[name], *TERMS.get(name, ()))}
+# As in UniProt's GO column: mitochondrial matrix [GO:0005759].
+_SPELLINGS |= {_squash(terms.go_name + terms.go_id): name for name, terms in TERMS.items()}
 
 
 @dataclass(frozen=True)
@@ -61,9 +63,7 @@ def read_labels(paths: Sequence[Path]) -> dict[str, Label]:
     labels: dict[str, Label] = {}
     for path in paths:
         before = len(labels)
-        for line, row in read_table(path, {"id": ID_COLUMNS, "compartment": LABEL_COLUMNS}):
-            if not row["id"]:
-                raise FormatError(path, "the row has no id", line)
+        for line, row in read_table(path, {"id": ID_COLUMNS, "compartment": LABEL_COLUMNS}, keep_na=True):
             if row["id"] in labels:
                 raise FormatError(path, f"{examples([row['id']])} is labelled more than once", line)
             compartments = parse_compartments(path, line, row["compartment"])

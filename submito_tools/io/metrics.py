@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from submito_tools.io.files import FormatError
-from submito_tools.io.tables import read_number, read_table, write_table
+from submito_tools.io.tables import read_count, read_number, read_table, write_table
 
 COLUMNS = ("group", "metric", "class", "value", "ci_low", "ci_high", "n")
 
@@ -27,8 +26,7 @@ def write_metrics(stream: TextIO, metrics: Iterable[Metric]) -> None:
 def read_metrics(path: Path) -> list[Metric]:
     metrics = []
     for line, row in read_table(path, {column: [column] for column in COLUMNS}):
-        value, low, high, count = (read_number(path, line, row[column]) for column in COLUMNS[3:])
-        if not count.is_integer():
-            raise FormatError(path, "n is not a whole number", line)
-        metrics.append(Metric(row["group"], row["metric"], row["class"], value, low, high, int(count)))
+        value, low, high = (read_number(path, line, row[column]) for column in ("value", "ci_low", "ci_high"))
+        count = read_count(path, line, row["n"])
+        metrics.append(Metric(row["group"], row["metric"], row["class"], value, low, high, count))
     return metrics

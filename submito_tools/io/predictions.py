@@ -12,7 +12,7 @@ from submito_tools.compartments import COMPARTMENTS, NOT_MITOCHONDRIAL, TERMS
 from submito_tools.errors import examples
 from submito_tools.io.files import FormatError
 from submito_tools.io.labels import parse_compartments
-from submito_tools.io.tables import ID_COLUMNS, read_number, read_table, write_table
+from submito_tools.io.tables import ID_COLUMNS, read_count, read_number, read_table, split_list, write_table
 
 PROBABILITY_COLUMNS = tuple(f"p_{name}" for name in COMPARTMENTS)
 COLUMNS = (
@@ -77,18 +77,11 @@ def read_predictions(path: Path) -> Iterator[Prediction]:
         ]
         if any(score < 0 or score > 1 for score in scores):
             raise FormatError(path, "a probability lies outside 0 to 1", line)
-        length = read_number(path, line, row.get("length", ""))
-        flags = tuple(filter(None, row.get("flags", "").split(";")))
-        whole_length = int(length) if math.isfinite(length) else None
+        length = read_count(path, line, row["length"]) if row.get("length") else None
+        flags = tuple(split_list(row.get("flags", "")))
+        score, p_mitochondrial, *others = scores
         yield Prediction(
-            row["id"],
-            whole_length,
-            names[0],
-            scores[0],
-            scores[1],
-            tuple(scores[2:]),
-            flags,
-            row.get("model", ""),
+            row["id"], length, names[0], score, p_mitochondrial, tuple(others), flags, row.get("model", "")
         )
     if not line:
         raise FormatError(path, "has a header but no predictions")
@@ -104,22 +97,15 @@ def write_gff3(stream: TextIO, predictions: Iterable[Prediction]) -> None:
     for prediction in predictions:
         # The characters that the GFF3 specification allows unescaped in column 1.
         name = quote(prediction.id, safe=".:^*$@!+_?-|").replace("~", "%7E")
+        flags = [quote(flag, safe="") for flag in sorted(prediction.flags)]
         if terms := TERMS.get(prediction.compartment):
             attributes = f"Ontology_term={terms.go_id};evidence={_AUTOMATIC_EVIDENCE}"
-            attributes += f";flags={','.join(sorted(prediction.flags))}" if prediction.flags else ""
-            cells = (
-                name,
-                _SOURCE,
-                terms.uniprot_name,
-                1,
-                prediction.length,
-                round(prediction.score, 2),
-                ".",
-                ".",
-            )
-            print(*cells, attributes, sep="\t", file=stream)
+            attributes += f";flags={','.join(flags)}" if flags else ""
+            score = "." if math.isnan(prediction.score) else round(prediction.score, 2)
+            cells = (name, _SOURCE, terms.uniprot_name, 1, prediction.length, score, ".", ".", attributes)
+            stream.write("\t".join(map(str, cells)) + "\n")
         else:
-            print("#", name, prediction.compartment or "unscored", *sorted(prediction.flags), file=stream)
+            stream.write(" ".join(["#", name, prediction.compartment or "unscored", *flags]) + "\n")
 
 
 def write_json(stream: TextIO, predictions: Iterable[Prediction]) -> None:
@@ -133,7 +119,7 @@ def write_json(stream: TextIO, predictions: Iterable[Prediction]) -> None:
 def _json_entry(prediction: Prediction) -> dict[str, object]:
     references, comments = [], []
     if terms := TERMS.get(prediction.compartment):
-        score = round(prediction.score, 2)
+        score = None if math.isnan(prediction.score) else round(prediction.score, 2)
         source = {"name": "SAM", "id": _SOURCE, "url": ""}
         evidences = [{"code": _AUTOMATIC_EVIDENCE, "source": source}]
         properties = {"term": f"C:{terms.go_name}", "source": f"IEA:{_SOURCE}", "score": score}

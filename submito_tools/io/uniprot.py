@@ -1,5 +1,6 @@
 """UniProt downloads (TSV, flat file, XML, JSON) to one kind of entry."""
 
+import io
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -10,9 +11,10 @@ from xml.etree import ElementTree
 
 from Bio import SwissProt
 
-from submito_tools.io.files import FormatError, open_text
+from submito_tools.errors import examples
+from submito_tools.io.files import FormatError, open_text, read_lines
 from submito_tools.io.labels import parse_compartments
-from submito_tools.io.tables import ID_COLUMNS, Row, read_table
+from submito_tools.io.tables import ID_COLUMNS, Row, read_table, split_list
 
 EXPERIMENTAL = "ECO:0000269"
 _COMMENT_START = "SUBCELLULAR LOCATION:"
@@ -55,19 +57,17 @@ def read_uniprot(path: Path) -> Iterator[Entry]:
         raise FormatError(path, "is FASTA, which has no locations; download TSV, text, XML or JSON from UniProt")
     readers = {"ID   ": _read_flat_file, "<": _read_xml, "{": _read_json, "[": _read_json}
     reader = next((reader for mark, reader in readers.items() if start.startswith(mark)), _read_tsv)
+    entry = None
     try:
-        yield from reader(path)
-    except (
-        ValueError,
-        KeyError,
-        TypeError,
-        AttributeError,
-        IndexError,
-        AssertionError,
-        SyntaxError,
-    ) as error:
+        for entry in reader(path):
+            if not re.fullmatch(r"\S+", entry.accession):
+                raise FormatError(path, f"{examples([entry.accession])} is not an accession")
+            yield entry
+    except (ValueError, LookupError, TypeError, AttributeError, AssertionError, SyntaxError, RecursionError) as error:
         cause = " ".join(str(error).split())[:200]
         raise FormatError(path, f"is not a complete UniProt download ({type(error).__name__}: {cause})") from None
+    if entry is None:
+        raise FormatError(path, "holds no UniProt entries")
 
 
 def parse_location_comments(text: str) -> tuple[list[Location], str]:
@@ -77,7 +77,10 @@ def parse_location_comments(text: str) -> tuple[list[Location], str]:
         statements, _, note = comment.partition("Note=")
         notes.append(note)
         # Evidence can hold full stops and colons (Ref.3), so it is reduced to a mark before splitting.
-        statements = re.sub(r"\s*\{([^}]*)\}", lambda m: "\0" if EXPERIMENTAL in m[1] else "", statements)
+        statements = " ".join(statements.split())
+        statements = re.sub(r" ?\{([^{}]*)\}", lambda m: "\0" if EXPERIMENTAL in m[1] else "", statements)
+        # Releases before evidence codes qualified an inferred location in words.
+        statements = re.sub(r" \((By similarity|Probable|Potential)\)", "", statements)
         molecule = ""
         if prefix := re.match(r"\s*(?:\[(.*?)\]|([^:]+)):\s", statements):
             molecule, statements = prefix[1] or prefix[2], statements[prefix.end() :]
@@ -94,20 +97,23 @@ def _displayed_isoforms(alternative_products: str) -> list[str]:
 
 
 def _read_tsv(path: Path) -> Iterator[Entry]:
-    required = {"id": ID_COLUMNS}
-    for line, row in read_table(path, required):
+    for line, row in read_table(path, {"id": ID_COLUMNS}):
         if not {*_COMMENT_COLUMNS, _GO_COLUMN, "compartment"} & row.keys():
             raise FormatError(path, "has no 'Subcellular location [CC]' column; add it to the download")
+        # A spreadsheet's cell holds 32,767 characters, and an interrupted download ends anywhere.
+        sequence = "".join(row.get("sequence", "").split())
+        if sequence and row.get("length", "").isdecimal() and len(sequence) < int(row["length"]):
+            raise FormatError(path, f"the sequence is truncated: {len(sequence)} of {row['length']} residues", line)
         locations, notes = parse_location_comments(_cell(row, *_COMMENT_COLUMNS) or "")
         status = _cell(row, "reviewed", "status")
         existence = _cell(row, "protein_existence")
         lineage = ",".join(cell for column, cell in row.items() if column.startswith("taxonomic_lineage"))
         yield Entry(
             accession=row["id"],
-            sequence=row.get("sequence", ""),
+            sequence=sequence,
             locations=locations,
             notes=notes,
-            go_components=[term.strip() for term in row.get(_GO_COLUMN, "").split(";") if term.strip()],
+            go_components=split_list(row.get(_GO_COLUMN, "")),
             compartments=parse_compartments(path, line, row["compartment"]) if "compartment" in row else (),
             displayed_isoforms=_displayed_isoforms(row.get("alternative_products_isoforms", "")),
             lineage=[taxon.split("(")[0].strip() for taxon in (lineage or row.get("kingdom", "")).split(",") if taxon],
@@ -121,27 +127,38 @@ def _cell(row: Row, *headings: str) -> str | None:
     return next((row[heading] for heading in headings if heading in row), None)
 
 
+def _flat_records(path: Path) -> Iterator[Any]:
+    """Biopython stops at a blank line, and entries that were pasted together have them."""
+    lines = []
+    for line in filter(str.strip, read_lines(path)):
+        lines.append(line)
+        if line.startswith("//"):
+            yield SwissProt.read(io.StringIO("".join(lines)))
+            lines.clear()
+    if lines:
+        raise ValueError("the last entry has no end")
+
+
 def _read_flat_file(path: Path) -> Iterator[Entry]:
-    with open_text(path) as text:
-        for record in SwissProt.parse(text):
-            comments = [" ".join(comment.split()) for comment in record.comments]
-            # A line may break after the hyphen of "Multi-pass".
-            located = " ".join(c for c in comments if c.startswith(_COMMENT_START)).replace("- ", "-")
-            locations, notes = parse_location_comments(located)
-            products = " ".join(c for c in comments if c.startswith("ALTERNATIVE PRODUCTS:"))
-            go_terms = [reference for reference in record.cross_references if reference[0] == "GO"]
-            yield Entry(
-                accession=record.accessions[0],
-                sequence=record.sequence,
-                locations=locations,
-                notes=notes,
-                go_components=[f"{term[2][2:]} [{term[1]}]" for term in go_terms if term[2].startswith("C:")],
-                displayed_isoforms=_displayed_isoforms(products),
-                lineage=record.organism_classification,
-                reviewed=record.data_class == "Reviewed",
-                fragment=bool(re.search(r"Flags:.*Fragment", record.description)),
-                protein_level=record.protein_existence == 1,
-            )
+    for record in _flat_records(path):
+        comments = [" ".join(comment.split()) for comment in record.comments]
+        # A line may break after the hyphen of "Multi-pass".
+        located = " ".join(c for c in comments if c.startswith(_COMMENT_START)).replace("- ", "-")
+        locations, notes = parse_location_comments(located)
+        products = " ".join(c for c in comments if c.startswith("ALTERNATIVE PRODUCTS:"))
+        go_terms = [reference for reference in record.cross_references if reference[0] == "GO"]
+        yield Entry(
+            accession=record.accessions[0],
+            sequence=record.sequence,
+            locations=locations,
+            notes=notes,
+            go_components=[f"{term[2][2:]} [{term[1]}]" for term in go_terms if term[2].startswith("C:")],
+            displayed_isoforms=_displayed_isoforms(products),
+            lineage=record.organism_classification,
+            reviewed=record.data_class == "Reviewed",
+            fragment=bool(re.search(r"Flags:.*Fragment", record.description)),
+            protein_level=record.protein_existence == 1,
+        )
 
 
 def _read_xml(path: Path) -> Iterator[Entry]:
@@ -193,7 +210,9 @@ def _xml_entry(entry: ElementTree.Element) -> Entry:
 def _read_json(path: Path) -> Iterator[Entry]:
     with open_text(path) as text:
         document = json.load(text)
-    return map(_json_entry, document if isinstance(document, list) else document.get("results", [document]))
+    results = document if isinstance(document, list) else document.get("results", [document])
+    # The ID mapping service wraps each entry.
+    return (_json_entry(result.get("to", result)) for result in results)
 
 
 def _json_entry(entry: dict[str, Any]) -> Entry:

@@ -12,12 +12,13 @@ from pydantic import Field
 
 from submito_tools.errors import SubmitoError
 from submito_tools.graphs import check_graph
-from submito_tools.io.arrays import check_version, open_archive
-from submito_tools.io.files import binary_output
+from submito_tools.io.arrays import check_version, open_archive, read_bytes
+from submito_tools.io.files import FormatError, binary_output
 from submito_tools.recipes import DATA_FOLDER, Recipe, Section, parse_yaml, validate
 
 FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 2**30
+MAX_CARD_BYTES = 2**26
 _CARD = "card.yaml"
 
 
@@ -91,11 +92,13 @@ def load_model(name_or_path: str) -> Model:
     if not path.exists():
         raise SubmitoError(f"{name_or_path} is neither a file nor a shipped model ({', '.join(shipped_models())})")
     with open_archive(path, "a model from mito-train", MAX_UNPACKED_BYTES) as archive:
-        settings = parse_yaml(archive.read(_CARD).decode(), path)
+        if archive.getinfo(_CARD).file_size > MAX_CARD_BYTES:
+            raise FormatError(path, f"has a card larger than the limit of {MAX_CARD_BYTES // 2**20} MiB")
+        settings = parse_yaml(read_bytes(archive, _CARD).decode(), path)
         check_version(path, settings["format_version"], FORMAT_VERSION)
         card = validate(Card, settings, path)
-        graphs = [archive.read(name) for name in archive.namelist() if name.startswith("compartments-")]
-        screen = archive.read("screen.onnx") if card.screen == "own" else None
+        graphs = [read_bytes(archive, name) for name in archive.namelist() if name.startswith("compartments-")]
+        screen = read_bytes(archive, "screen.onnx") if card.screen == "own" else None
         if bool(graphs) != (len(card.classes) > 1) or (card.screen != "none" and not card.recipe.screen):
             raise ValueError("its card does not match its graphs")
         for graph in (*graphs, *([screen] if screen else [])):

@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import os
+import tokenize
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,13 +29,13 @@ class Cache:
     def _profile_path(self, key: str) -> Path:
         return self._folder / "profiles" / key[:2] / f"{key}.npy"
 
-    def load_profile(self, key: str) -> NDArray[np.int8] | None:
+    def load_profile(self, key: str, length: int) -> NDArray[np.int8] | None:
         """None if absent or damaged. A search without hits is stored as a matrix without rows."""
         try:
             matrix: NDArray[np.int8] = np.load(self._profile_path(key), allow_pickle=False)
-        except (FileNotFoundError, ValueError, EOFError):
+        except (FileNotFoundError, ValueError, EOFError, SyntaxError, tokenize.TokenError):
             return None
-        return matrix
+        return matrix if matrix.dtype == np.int8 and matrix.shape in ((length, 20), (0, 20)) else None
 
     def store_profile(self, key: str, matrix: NDArray[np.int8]) -> None:
         # numpy's direct write to a file reports a full disk without saying so.
@@ -68,7 +69,9 @@ class Cache:
 def open_cache(folder: Path | None) -> Iterator[Cache]:
     chosen = folder or os.environ.get("SUBMITO_CACHE")
     default = platformdirs.user_cache_path("submito-tools")
-    if chosen or os.access(next(path for path in (default, *default.parents) if path.exists()), os.W_OK):
+    # Path.exists raises under a home folder that belongs to someone else, as in a container.
+    nearest = next(path for path in (default, *default.parents) if os.access(path, os.F_OK))
+    if chosen or (nearest.is_dir() and os.access(nearest, os.W_OK)):
         yield Cache(Path(chosen or default))
     else:
         log.info("%s is not writable, so nothing is kept for the next run; see --cache", default)

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from submito_tools.errors import SubmitoError, examples
 from submito_tools.io.arrays import ArraySet, read_arrays
 from submito_tools.io.fasta import AMINO_ACIDS, Protein
-from submito_tools.io.files import FormatError, is_zip
-from submito_tools.io.pssm import NoMatrixError, read_pssm
+from submito_tools.io.files import FormatError, WrongKindError, is_zip
+from submito_tools.io.pssm import read_pssm
 
 NO_PROFILE = "no_profile"
 Matrix = NDArray[np.int8]
@@ -47,7 +47,8 @@ def read_profiles(path: Path, proteins: Iterable[Protein]) -> Profiles:
         return import_matrices([path], list(proteins), allow_missing=False)
     stored = read_arrays(path, "profiles")
     pairs = zip(stored.proteins, stored.values, strict=True)
-    profiles = Profiles({p.sequence: None if NO_PROFILE in p.flags else m for p, m in pairs}, stored.meta["search"])
+    by_sequence = {protein.sequence: None if NO_PROFILE in protein.flags else matrix for protein, matrix in pairs}
+    profiles = Profiles(by_sequence, stored.meta.get("search", {}))
     profiles.require(proteins)
     return profiles
 
@@ -83,11 +84,11 @@ def _standard(sequence: str) -> str:
 def _matrices(paths: Sequence[Path]) -> Iterator[tuple[Path, str, Matrix]]:
     for path in paths:
         in_folder = path.is_dir()
-        for file in sorted(f for f in path.rglob("[!.]*") if f.is_file() and not is_zip(f)) if in_folder else [path]:
+        for file in sorted(f for f in path.rglob("[!.]*") if f.is_file()) if in_folder else [path]:
             try:
                 sequence, matrix = read_pssm(file)
-            except NoMatrixError:
-                # Reports and queries usually lie beside the matrices.
+            except WrongKindError:
+                # Reports, queries and databases often lie beside the matrices.
                 if in_folder:
                     continue
                 raise

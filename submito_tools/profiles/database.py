@@ -1,7 +1,9 @@
 """The sequence database and its indexes. Its sequences pass between programs, never through our memory."""
 
+import os
 import re
 import shutil
+import struct
 from functools import cached_property
 from pathlib import Path
 
@@ -30,7 +32,7 @@ class Database:
             self.fingerprint = digest(contents, self.residues)
         elif path.exists() and not path.is_dir():
             self.fingerprint = cache.file_checksum(rereadable(path))
-            folder = cache.index(f"blast-{digest(self.fingerprint)}", lambda folder: _make_blast_database(path, folder))
+            folder = cache.index(f"blast-{digest(self.fingerprint)}", lambda folder: _index_fasta(path, folder))
             self.blast_name = _blast_name(folder / "db")
         else:
             raise SubmitoError(f"{path} is neither a FASTA file nor the name of a protein BLAST database")
@@ -50,6 +52,11 @@ class Database:
         def build(folder: Path) -> None:
             log.info("indexing the database for MMseqs2; this is done once")
             run_program("blastdbcmd", "-db", self.blast_name, "-entry", "all", "-out", "all.fasta", cwd=folder)
+            # blastdbcmd exits with 0 on a full disk.
+            with (folder / "all.fasta").open("rb") as copy:
+                copy.seek(max(0, copy.seek(0, os.SEEK_END) - 1))
+                if copy.read() != b"\n":
+                    raise SubmitoError(f"blastdbcmd failed to copy the database to {folder.parent}; is that disk full?")
             run_program("mmseqs", "createdb", "all.fasta", "db", "--dbtype", 1, "-v", 1, cwd=folder)
             (folder / "all.fasta").unlink()
             if stored:
@@ -71,7 +78,7 @@ def _is_blast_database(path: Path) -> bool:
     return any(not path.is_file() or index.stat().st_mtime >= path.stat().st_mtime for index in indexes)
 
 
-def _make_blast_database(fasta: Path, folder: Path) -> None:
+def _index_fasta(fasta: Path, folder: Path) -> None:
     log.info("indexing the database for BLAST; this is done once")
     plain = folder / "plain.fasta"
     with open_text(fasta) as source, plain.open("w", encoding="utf-8") as copy:
@@ -82,5 +89,30 @@ def _make_blast_database(fasta: Path, folder: Path) -> None:
             raise FormatError(fasta, "holds nucleotide sequences; profiles need a protein database")
         copy.write(start)
         shutil.copyfileobj(source, copy)
-    run_program("makeblastdb", "-in", plain.name, "-dbtype", "prot", "-out", "db", "-blastdb_version", 4, cwd=folder)
+    make_blast_database(plain, "db")
     plain.unlink()
+
+
+def make_blast_database(fasta: Path, name: str) -> None:
+    """Beside the FASTA file, and checked: makeblastdb exits with 0 on a full disk."""
+    folder = fasta.parent
+    run_program("makeblastdb", "-in", fasta.name, "-dbtype", "prot", "-out", name, "-blastdb_version", 4, cwd=folder)
+    volumes = {path.with_suffix("") for path in folder.glob(f"{name}*.p[ihs][nrq]")}
+    alias = folder / f"{name}.pal"
+    listed = len(volumes) == 1 or (alias.exists() and alias.stat().st_size > 0)
+    if not (volumes and listed and all(map(_is_whole, volumes))):
+        raise SubmitoError(f"makeblastdb failed to write a whole database in {folder.parent}; is that disk full?")
+
+
+def _is_whole(volume: Path) -> bool:
+    """A version 4 index ends with two tables of offsets. Their last entries are the sizes of the other two files."""
+    try:
+        index = Path(f"{volume}.pin").read_bytes()
+        position = 8
+        for _ in ("title", "date"):
+            position += 4 + struct.unpack_from(">I", index, position)[0]
+        (count,) = struct.unpack_from(">I", index, position)
+        ends = [struct.unpack_from(">I", index, position + 12 + 4 * (count + 1) * table)[0] for table in (1, 2)]
+        return ends == [Path(f"{volume}.{suffix}").stat().st_size for suffix in ("phr", "psq")]
+    except (FileNotFoundError, struct.error):
+        return False

@@ -1,12 +1,13 @@
 """One protein's PSI-BLAST matrix."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from submito_tools.errors import SubmitoError
-from submito_tools.io.files import scratch_folder
+from submito_tools.io.files import FormatError, scratch_folder
 from submito_tools.io.pssm import read_pssm
 from submito_tools.system import run_program
 
@@ -23,18 +24,16 @@ def psiblast_matrix(
     """
     rounds = iterations - 1
     with scratch_folder() as folder:
-        search = ("-num_iterations", rounds, "-evalue", evalue, "-max_target_seqs", max_hits, "-outfmt", "6 evalue")
+        search = ("-num_iterations", rounds, "-evalue", evalue, "-max_target_seqs", max_hits, "-outfmt", "7 evalue")
         save = ("-out_ascii_pssm", "matrix", "-save_each_pssm", "-save_pssm_after_last_round")
         report = run_program("psiblast", *target, *search, *save, cwd=folder, stdin=f">query\n{sequence}\n")
-        if not any(line[:1].isdigit() for line in report.splitlines()):
+        rounds_with_hits = report.count("# Fields:")
+        if not rounds_with_hits:
             return NO_HITS
-        saved = sorted(folder.glob("matrix.*"), key=lambda path: int(path.suffix[1:]))
-        if "CONVERGED" in report:
-            saved = saved[:-1]
-        if not saved:
-            # Hits were reported, but none was good enough to enter a matrix.
-            return NO_HITS
-        matrix = read_pssm(saved[-1])[1]
-    if len(matrix) != len(sequence):
-        raise SubmitoError(f"psiblast wrote {len(matrix)} rows for {len(sequence)} residues; is the disk full?")
-    return matrix
+        # Each of those rounds gives a matrix, but psiblast exits with 0 when it cannot write one.
+        number = rounds_with_hits - ("CONVERGED" in report)
+        with suppress(FileNotFoundError, FormatError):
+            matrix = read_pssm(folder / f"matrix.{number}")[1]
+            if len(matrix) == len(sequence):
+                return matrix
+        raise SubmitoError(f"psiblast failed to write a whole matrix in {folder.parent}; is that disk full?")

@@ -49,7 +49,7 @@ class ProfileSearch:
         return digest(sequence, sorted(self.meta.items()))
 
     def run(self, sequences: Sequence[str]) -> Profiles:
-        matrices = {sequence: self._cache.load_profile(self._key(sequence)) for sequence in sequences}
+        matrices = {sequence: self._cache.load_profile(self._key(sequence), len(sequence)) for sequence in sequences}
         missing = [sequence for sequence, matrix in matrices.items() if matrix is None]
         if len(missing) < len(matrices):
             log.info("%d of %d profiles are in the cache", len(matrices) - len(missing), len(matrices))
