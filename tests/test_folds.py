@@ -1,12 +1,14 @@
 import subprocess
 from collections import Counter
+from unittest.mock import patch
 
 import pytest
 from conftest import DATA, refusal, rows, run
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from submito_tools.evaluation.folds import balanced_folds
+from submito_tools.evaluation import homology
+from submito_tools.evaluation.folds import Relatives, balanced_folds, find_relatives, place_proteins
 from submito_tools.io.fasta import Fasta, write_fasta
 
 TRAINING = (DATA / "training.fasta", "--labels", DATA / "training.tsv")
@@ -73,3 +75,52 @@ def test_singletons_spread_each_class_evenly(classes, count):
     for name in "abc":
         sizes = [found[name, fold] for fold in range(count)]
         assert max(sizes) - min(sizes) <= 1
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.integers(0, 19), st.integers(0, 19)), min_size=10, max_size=40), st.integers(1, 3))
+def test_no_one_way_hit_is_lost_by_leaving_out_known_clusters(hits, threads):
+    class Search:
+        def __init__(self, folder, subjects, *settings):
+            self.subjects = subjects
+
+        def search(self, sequences, queries):
+            return {(query, subject) for query, subject in hits if query in queries and subject in self.subjects}
+
+    with patch.multiple(homology, _Blast=Search, _CHUNK=2, _LARGE_CLUSTER=2):
+        clusters = homology.blast_clusters(list(map(str, range(20))), threads, 0.3, 1000)
+    assert clusters == homology.connected_components(20, hits)
+
+
+def test_clusters_are_those_of_all_against_all():
+    sequences = [protein.sequence for protein in Fasta(DATA / "database.fasta")]
+    wanted = homology.connected_components(
+        len(sequences), homology.blast_homologues(sequences, sequences, 2, 0.3, 9000)
+    )
+    with patch.multiple(homology, _CHUNK=20, _LARGE_CLUSTER=8):
+        assert homology.blast_clusters(sequences, 2, 0.3, 9000) == wanted
+
+
+def test_copies_too_short_for_blastp_are_relatives():
+    tested = ["MK", "MWCHYFPDE", "MK"]
+    assert find_relatives(tested, ["MK"], min_identity=0.3, threads=1) == Relatives([0, 1, 0], {(0, 0), (2, 0)}, 1)
+
+
+@settings(derandomize=True)
+@given(
+    st.lists(st.tuples(st.integers(0, 15), st.sampled_from("abc"), st.sets(st.integers(0, 5))), min_size=8),
+    st.sampled_from(["homology", "jackknife", "holdout"]),
+    st.integers(2, 4),
+    st.integers(0, 99),
+)
+def test_no_fold_trains_on_a_relative_of_what_it_tests(proteins, method, count, seed):
+    clusters, classes, extra = zip(*proteins, strict=True)
+    assume(len(set(clusters)) >= count)
+    relatives = Relatives(list(clusters), {(main, other) for main, some in enumerate(extra) for other in some}, 6)
+    places = place_proteins(relatives, classes, method=method, count=count, seed=seed)
+    assert places == place_proteins(relatives, classes, method=method, count=count, seed=seed)
+    for fold in {place.fold for place in places} - {None}:
+        tested = [number for number, place in enumerate(places) if place.fold == fold]
+        barred = {number for number, cluster in enumerate(clusters) if cluster in {clusters[main] for main in tested}}
+        barred |= {len(clusters) + other for main in tested for other in extra[main]}
+        assert {number for number, place in enumerate(places) if not place.trains(fold)} == barred

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from submito_tools.errors import SubmitoError
-from submito_tools.evaluation.homology import Pair, blast_homologues, connected_components, identical_pairs
+from submito_tools.evaluation.homology import Pair, blast_clusters, blast_homologues
 from submito_tools.io.folds import Placement
 
 # E-values grow with the database. Capped at about SM424-18's residues, a larger set cannot hide homologues that way.
@@ -46,23 +46,27 @@ def balanced_folds(groups: Sequence[Hashable], classes: Sequence[str], count: in
     return [fold_of[group] for group in groups]
 
 
+def database_size(tested: Sequence[str]) -> int:
+    """One size for every search, so that "homologue" means the same in each direction."""
+    return min(sum(map(len, tested)), _LARGEST_DATABASE)
+
+
 def find_relatives(
     sequences: Sequence[str], extra: Sequence[str], *, cluster: bool = True, min_identity: float, threads: int
 ) -> Relatives:
     """Homologues among the proteins to test (without `cluster`, each stands alone), and between them and `extra`."""
-    # One database size for every search, so that "homologue" means the same in each direction.
-    size = min(sum(map(len, sequences)), _LARGEST_DATABASE)
-    clusters = list(range(len(sequences)))
-    if cluster:
-        pairs = blast_homologues(sequences, sequences, threads, min_identity, size) | identical_pairs(sequences)
-        clusters = connected_components(len(sequences), pairs)
+    size = database_size(sequences)
+    clusters = blast_clusters(sequences, threads, min_identity, size) if cluster else list(range(len(sequences)))
     related: set[Pair] = set()
     if extra:
         # blastp is not symmetric: a hit in either direction counts.
         related = blast_homologues(sequences, extra, threads, min_identity, size)
         related |= {(main, other) for other, main in blast_homologues(extra, sequences, threads, min_identity, size)}
-        copies = identical_pairs([*sequences, *extra])
-        related |= {(main, other - len(sequences)) for main, other in copies if main < len(sequences) <= other}
+        # blastp misses copies of very short or very repetitive sequences.
+        positions = defaultdict(list)
+        for main, sequence in enumerate(sequences):
+            positions[sequence].append(main)
+        related |= {(main, other) for other, sequence in enumerate(extra) for main in positions[sequence]}
     return Relatives(clusters, related, len(extra))
 
 

@@ -1,6 +1,11 @@
 """Who is related to whom: blastp for folds, MMseqs2 for redundancy and families."""
 
-from collections.abc import Iterable, Sequence
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from itertools import chain
+from pathlib import Path
 
 from submito_tools.console import progress
 from submito_tools.io.fasta import record_number, write_numbered_fasta
@@ -9,7 +14,43 @@ from submito_tools.system import parallel_map, run_program
 
 EVALUE = 0.001
 HOMOLOGY_IDENTITY = 0.3
+_CHUNK = 100
+# From this size, leaving a cluster's own alignments out saves more than a database without it costs.
+_LARGE_CLUSTER = 30
 Pair = tuple[int, int]
+
+
+class _Blast:
+    """blastp against some of the subjects. E-values are for a fixed size, so a hit does not depend on the others."""
+
+    def __init__(self, folder: Path, subjects: Mapping[int, str], min_identity: float, database_size: int) -> None:
+        self._folder, self._numbers, self._min_identity = folder, list(subjects), min_identity
+        self._options = ("-evalue", EVALUE, "-dbsize", database_size, "-max_target_seqs", max(5, len(subjects)))
+        write_numbered_fasta(folder / "subjects", subjects.values())
+        run_program("makeblastdb", "-in", "subjects", "-dbtype", "prot", cwd=folder)
+
+    def search(self, sequences: Sequence[str], queries: Sequence[int]) -> set[Pair]:
+        if not queries:
+            return set()
+        hits = run_program(
+            *("blastp", "-db", "subjects", *self._options, "-outfmt", "6 qseqid sseqid pident"),
+            cwd=self._folder,
+            stdin="".join(f">s{number}\n{sequences[number]}\n" for number in queries),
+        )
+        return {
+            (record_number(query), self._numbers[record_number(subject)])
+            for query, subject, percent in map(str.split, hits.splitlines())
+            if float(percent) / 100 > self._min_identity
+        }
+
+
+def _chunks(numbers: Sequence[int], threads: int) -> list[Sequence[int]]:
+    """blastp threads over the database, which gains little on a small one, so we split the queries.
+
+    A chunk takes from the whole input, in which relatives are often neighbours.
+    """
+    count = min(len(numbers), max(threads, -(-len(numbers) // _CHUNK)))
+    return [numbers[start::count] for start in range(count)]
 
 
 def blast_homologues(
@@ -17,27 +58,55 @@ def blast_homologues(
 ) -> set[Pair]:
     """(query, subject) for each blastp hit above `min_identity`, however short the alignment."""
     pairs: set[Pair] = set()
-    # blastp threads over the database, which gains little on a small one, so we split the queries.
-    size = min(100, -(-len(queries) // threads))
-    chunks = [range(start, min(start + size, len(queries))) for start in range(0, len(queries), size)]
+    chunks = _chunks(range(len(queries)), threads)
     with scratch_folder() as folder, progress("blastp", len(queries)) as bar:
-        write_numbered_fasta(folder / "subjects", subjects)
-        run_program("makeblastdb", "-in", "subjects", "-dbtype", "prot", cwd=folder)
-
-        def search(chunk: range) -> str:
-            return run_program(
-                *("blastp", "-db", "subjects", "-evalue", str(EVALUE), "-dbsize", str(database_size)),
-                *("-max_target_seqs", max(5, len(subjects)), "-outfmt", "6 qseqid sseqid pident"),
-                cwd=folder,
-                stdin="".join(f">s{number}\n{queries[number]}\n" for number in chunk),
-            )
-
-        for chunk, hits in zip(chunks, parallel_map(search, chunks, threads), strict=True):
-            for query, subject, percent in map(str.split, hits.splitlines()):
-                if float(percent) / 100 > min_identity:
-                    pairs.add((record_number(query), record_number(subject)))
+        blast = _Blast(folder, dict(enumerate(subjects)), min_identity, database_size)
+        for chunk, found in zip(chunks, parallel_map(partial(blast.search, queries), chunks, threads), strict=True):
+            pairs |= found
             bar.update(len(chunk))
     return pairs
+
+
+def blast_clusters(sequences: Sequence[str], threads: int, min_identity: float, database_size: int) -> list[int]:
+    """The connected components of all-against-all blastp, without aligning what is known to be connected.
+
+    Both directions are needed: blastp's seeding depends on the query, and it misses even strong hits in one.
+    """
+    distinct = list(dict.fromkeys(sequences))
+    clusters = list(range(len(distinct)))
+    lock = threading.Lock()
+
+    def search(blast: _Blast, queries: Sequence[int]) -> None:
+        nonlocal clusters
+        pairs = blast.search(distinct, queries)
+        with lock:
+            merged = connected_components(len(clusters), ((clusters[one], clusters[two]) for one, two in pairs))
+            clusters = [merged[cluster] for cluster in clusters]
+            bar.update(len(queries))
+
+    def search_all(chunk: Sequence[int]) -> list[int]:
+        """Returns the members of large clusters, which wait until those have grown."""
+        known = clusters
+        sizes = Counter(known)
+        search(everything, [number for number in chunk if sizes[known[number]] < _LARGE_CLUSTER])
+        return [number for number in chunk if sizes[known[number]] >= _LARGE_CLUSTER]
+
+    def search_outside(members: Sequence[int]) -> None:
+        known = clusters
+        if others := {number: text for number, text in enumerate(distinct) if known[number] != known[members[0]]}:
+            with scratch_folder() as own:
+                search(_Blast(own, others, min_identity, database_size), members)
+
+    with scratch_folder() as folder, progress("blastp", len(distinct)) as bar:
+        everything = _Blast(folder, dict(enumerate(distinct)), min_identity, database_size)
+        waiting = list(parallel_map(search_all, _chunks(range(len(distinct)), threads), threads))
+        groups = defaultdict(list)
+        for number in chain.from_iterable(waiting):
+            groups[clusters[number]].append(number)
+        chunks = [chunk for group in groups.values() for chunk in _chunks(group, 1)]
+        list(parallel_map(search_outside, sorted(chunks, key=len, reverse=True), threads))
+    cluster_of = dict(zip(distinct, clusters, strict=True))
+    return [cluster_of[sequence] for sequence in sequences]
 
 
 def connected_components(count: int, pairs: Iterable[Pair]) -> list[int]:
