@@ -1,12 +1,12 @@
-import gzip
 import io
-import zipfile
+import itertools
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from submito_tools.errors import SubmitoError
+from submito_tools.io.chunks import chunk_sizes
 from submito_tools.io.fasta import AMINO_ACIDS, MAX_RESIDUES, Fasta, make_protein, write_fasta
 
 SEQUENCE = "MKVLAAGIVALLLAAGCSSHEEPRWQ"
@@ -23,77 +23,36 @@ def read(tmp_path):
     return read
 
 
-@pytest.mark.parametrize(
-    "variant",
-    [
-        CLEAN.replace("\n", "\r\n"),
-        CLEAN.replace("\n", "\r"),
-        "\ufeff" + CLEAN.replace(">two", "\ufeff>two"),
-        "\n\n" + CLEAN.replace("\n", "  \n\n"),
-        CLEAN.rstrip(),
-        CLEAN.replace("LLL", "L\nL\nL"),
-        CLEAN.replace("MKVL", "mKvl"),
-        CLEAN.replace("MKVL", "  1 MK VL\u00a010 "),
-        CLEAN.replace("WQ", "WQ*"),
-        CLEAN.replace("WQ", "WQ."),
-        CLEAN.replace("AAG", "A--AG"),
-        CLEAN.replace(">", "> "),
-        gzip.compress(CLEAN.encode()),
-    ],
-)
-def test_saved_forms_read_as_the_clean_file(read, variant):
-    assert read(variant) == read(CLEAN)
-    assert [(p.id, p.sequence, p.flags) for p in read(variant)] == [("one", SEQUENCE, ()), ("two", SEQUENCE[:-2], ())]
-
-
-@pytest.mark.parametrize(
-    ("sequence", "flags", "scorable"),
-    [
-        (f"{SEQUENCE}*{SEQUENCE}", ("internal_stop",), True),
-        (SEQUENCE + "UOBZJX", (), True),
-        (SEQUENCE + "X" * 20, ("many_unknown",), True),
-        ("X" * 30, ("all_unknown",), False),
-        ("", ("empty",), False),
-        ("ATGGCGTTAACCGGNTTAGCA", ("nucleotide",), False),
-        ("MKVL", ("short",), True),
-        (SEQUENCE[1:], ("no_initial_methionine",), True),
-    ],
-)
-def test_flags(read, sequence, flags, scorable):
-    protein = read(f">odd\n{sequence}\n{CLEAN}")[0]
-    assert (protein.flags, protein.scorable) == (flags, scorable)
+def test_ids_descriptions_and_sequences(read):
+    found = [(p.id, p.description, p.sequence, p.flags) for p in read(CLEAN)]
+    assert found == [("one", "first", SEQUENCE, ()), ("two", "", SEQUENCE[:-2], ())]
 
 
 def test_repeated_id_flags_both_records(read):
     assert [p.flags for p in read(f"{CLEAN}>one\n{SEQUENCE}")] == [("duplicate_id",), (), ("duplicate_id",)]
 
 
-def word_file():
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        archive.writestr("word/document.xml", CLEAN)
-    return content.getvalue()
-
-
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("", "empty"),
-        (SEQUENCE, "header"),
-        ("@read\nACGT\n+\nIIII\n", "FASTQ"),
-        (word_file(), "Word"),
-        (gzip.compress(CLEAN.encode() * 50)[:-12], "truncated"),
-        (CLEAN.encode("utf-16"), "UTF-8"),
-        (">gene\n" + "ACGT" * 20, "nucleotide"),
-        (CLEAN + "MKV>three\n", "line 5: '>' is not an amino acid"),
-        (">\nMKV\n", "no id"),
-        (">huge\n" + "MKL\n" * MAX_RESIDUES, "limit"),
+        (CLEAN + "MK?L\n", r"line 5: '\?' is not an amino acid"),
+        (CLEAN + "MKL\n" * MAX_RESIDUES, "line 3: 'two' is longer"),
     ],
-    ids=lambda value: value[:10],
+    ids=["residue", "length"],
 )
-def test_refusal_names_the_file_and_the_cause(read, content, cause):
-    with pytest.raises(SubmitoError, match=f"in put.dat.*{cause}"):
+def test_a_refusal_names_the_line(read, content, cause):
+    with pytest.raises(SubmitoError, match=f"in put.dat, {cause}"):
         read(content)
+
+
+@given(st.lists(st.text("MKL", max_size=40) | st.just("ACGT" * 5), max_size=12), st.integers(1, 15))
+def test_chunks_cover_the_file_and_each_can_be_read(read, tmp_path, sequences, chunks):
+    records = [f">{number}\n{sequence}\n" for number, sequence in enumerate([*sequences[:3], SEQUENCE, *sequences[3:]])]
+    proteins = read("".join(records))
+    sizes = chunk_sizes(Fasta(tmp_path / "in put.dat"), chunks)
+    bounds = itertools.pairwise(itertools.accumulate(sizes, initial=0))
+    assert len(sizes) <= chunks
+    assert [protein for start, stop in bounds for protein in read("".join(records[start:stop]))] == proteins
 
 
 @given(

@@ -1,10 +1,13 @@
 import os
+import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import DATA, command, refusal, rows, run
+from conftest import DATA, call, command, refusal, rows, run
+from saved_forms import FASTA_FAULTS, FASTA_FORMS, TEXT_FORMS, save
 
 from submito_tools.errors import SubmitoError
 from submito_tools.features.pspcp import pspcp_terms
@@ -12,6 +15,7 @@ from submito_tools.features.residues import encode_residues
 from submito_tools.io.arrays import read_arrays
 from submito_tools.io.fasta import AMINO_ACIDS, Fasta
 from submito_tools.io.pssm import read_pssm
+from submito_tools.profiles import search
 
 QUERIES, DATABASE = DATA / "queries.fasta", DATA / "database.fasta"
 PROTEINS = list(Fasta(QUERIES))
@@ -52,7 +56,10 @@ def test_exact_is_psiblast(tmp_path, iterations):
 def test_fast_jobs_share_a_cache_and_odd_records_keep_their_place(reference, tmp_path):
     shutil.copy(DATABASE, tmp_path / "my db.fasta")
     (tmp_path / "all").write_text(f">blank\n{ORPHAN}{QUERIES.read_text()}")
-    (tmp_path / "one").write_text(f">alone\n{PROTEINS[2].sequence}\n")
+    # The last is too long for MMseqs2.
+    start, end = PROTEINS[1].sequence[:40], PROTEINS[1].sequence[40:]
+    odd = f">rare\n{start}UOBZJX*{end}\n>tiny\nM\n>long\n{start}{end}{'X' * 66_000}\n"
+    (tmp_path / "one").write_text(f">alone\n{PROTEINS[2].sequence}\n{odd}")
     common = ("--db", "my db.fasta", "--cache", "a cache", "--threads", 1)
     jobs = [
         subprocess.Popen(command("pssm", name, *common, "-o", f"{name}.npz"), cwd=tmp_path, stderr=subprocess.PIPE)
@@ -63,7 +70,9 @@ def test_fast_jobs_share_a_cache_and_odd_records_keep_their_place(reference, tmp
     assert messages.count("indexing the database for MMseqs2") == 1
     found = read_arrays(tmp_path / "all.npz")
     assert [protein.flags for protein in found.proteins] == [("empty",), ("no_profile",), (), (), ()]
-    np.testing.assert_array_equal(found.values[4], read_arrays(tmp_path / "one.npz").values[0])
+    alone, *others = read_arrays(tmp_path / "one.npz").values
+    np.testing.assert_array_equal(found.values[4], alone)
+    assert [(len(matrix), matrix.any()) for matrix in others] == [(96, True), (1, False), (66_090, True)]
     for fast, exact in zip(found.values[2:], reference[1], strict=True):
         assert np.corrcoef(fast.ravel(), exact.ravel())[0, 1] > 0.9
 
@@ -77,6 +86,53 @@ def test_the_cache_depends_on_database_and_settings(tmp_path):
     assert "in the cache" not in run(*arguments, "--evalue", 0.01, cwd=tmp_path).stderr
     (tmp_path / "db").write_text(ORPHAN)
     assert "3 without hits" in run(*arguments, cwd=tmp_path).stderr
+
+
+def test_the_cache_depends_on_the_programs_version_and_keeps_its_keys(workspace, monkeypatch):
+    save("one", ORPHAN)
+    save("db", ORPHAN)
+    for version in ("psiblast: 2.12.0+", "psiblast: 2.16.0+"):
+        monkeypatch.setattr(search, "program_version", lambda _, version=version: version)
+        call("pssm one --db db --search exact --cache cache -o out")
+    keys = {path.stem for path in Path("cache").rglob("*.npy")}
+    assert len(keys) == 2 and "8805141e7a131b002e2ca7d6eb9975b25e41975d" in keys
+
+
+def test_a_cached_matrix_of_another_shape_is_searched_again(workspace):
+    save("one", ORPHAN)
+    call("pssm one --db one --search exact --cache cache -o first")
+    np.save(next(Path("cache").rglob("*.npy")), np.ones((3, 20), np.int8))
+    call("pssm one --db one --search exact --cache cache -o second")
+    assert Path("first").read_bytes() == Path("second").read_bytes()
+
+
+@pytest.mark.parametrize("form", ["crlf", "gzip", "position numbers", "gaps", "comments", "concatenated"])
+def test_a_database_as_people_save_it(reference, workspace, form):
+    save("db", FASTA_FORMS[form](DATABASE.read_text()))
+    save("one", f">one\n{PROTEINS[1].sequence}")
+    call("pssm one --db db --search exact -o out")
+    np.testing.assert_array_equal(read_arrays(Path("out")).values[0], reference[1][1])
+
+
+@pytest.mark.parametrize("fault", sorted(FASTA_FAULTS.keys() - {"too long", "endless stops"}))
+def test_a_bad_database(workspace, fault):
+    spoil, cause = FASTA_FAULTS[fault]
+    save("db", spoil(DATABASE.read_text()))
+    assert re.match(f"error: db.*{cause}", call("pssm --db db --index-only", status=1))
+
+
+def test_one_file_of_a_blast_database_is_not_the_database(reference):
+    assert "without the extension" in refusal("pssm", "--db", reference[0] / "db.pin", "--index-only")
+
+
+@pytest.mark.parametrize("form", TEXT_FORMS)
+def test_matrices_as_people_save_them_beside_other_files(reference, workspace, form):
+    shutil.copytree(reference[0], "all")
+    shutil.copy(QUERIES, "all/queries")
+    for path in Path("all").rglob("*.pssm"):
+        save(path, TEXT_FORMS[form](path.read_text()))
+    call("pssm all/queries --import all -o out")
+    np.testing.assert_array_equal(np.vstack(read_arrays(Path("out")).values), np.vstack(reference[1]))
 
 
 def test_a_failed_search_is_an_error_and_is_not_cached(tmp_path):
@@ -97,6 +153,12 @@ def test_import_matches_by_sequence(reference, tmp_path):
     np.testing.assert_array_equal(np.vstack(read_arrays(output).values[:3]), np.vstack(reference[1]))
     mutant = f">mutant\n{PROTEINS[0].sequence[:-1]}W\n"
     assert "other sequences" in refusal("pssm", *with_orphan, "--allow-missing", input=mutant)
+
+
+def test_columns_are_read_by_their_headings(tmp_path):
+    order = sorted(AMINO_ACIDS)
+    (tmp_path / "m").write_text(" ".join(order) + "\n1 M " + " ".join(str(AMINO_ACIDS.index(name)) for name in order))
+    assert read_pssm(tmp_path / "m")[1].tolist() == [list(range(20))]
 
 
 def test_touching_columns_and_truncation(tmp_path):

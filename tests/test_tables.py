@@ -1,6 +1,9 @@
 import io
+import json
+from pathlib import Path
 
 import pytest
+from conftest import call
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -24,20 +27,9 @@ def saved(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "variant",
-    [
-        CLEAN,
-        CLEAN.replace("\t", ","),
-        CLEAN.replace("\t", ", "),
-        CLEAN.replace("\t", ";").replace("\n", ";;\r\n"),
-        "\ufeffMy proteins, 2nd try\n\n" + CLEAN + "\t\n\n",
-        '"' + CLEAN.replace("\t", '","').replace("\n", '"\n"')[:-1],
-        CLEAN.replace("id\tcompartment", "Entry\tCompartment "),
-        "ID\tlabel\n0012\tInner Membrane\nNA\tIMS\n1e5\tMitochondrion matrix\n",
-        "id\tcompartment\n0012\tMIM\nNA\tGO:0005758\n1e5\tSL-0170\n",
-    ],
+    "variant", [CLEAN, CLEAN.replace("id\tcompartment", "Protein ID\tLabel").replace("1e5", "1e5\u200b")]
 )
-def test_label_tables_as_people_save_them(saved, variant):
+def test_ids_are_text(saved, variant):
     assert {name: label.compartments for name, label in read_labels([saved(variant)]).items()} == EXPECTED
 
 
@@ -54,8 +46,7 @@ def test_several_compartments_and_an_empty_middle_cell(saved):
         (CLEAN + "NA\tmatrix\n", "'NA' is labelled more than once"),
         (CLEAN + "x\tmatrix;not_mitochondrial\n", "contradicts"),
         ("id;compartment\na;matrix;inner_membrane\n", "3 cells under 2 headings"),
-        ('id,compartment\n"a,matrix\nb,matrix\n', "quoted"),
-        ("a\tmatrix\n", "no header"),
+        ("id,compartment,ID\n", "'id' appears twice"),
         ("id\tcompartment\n", "no labels"),
     ],
 )
@@ -85,6 +76,22 @@ def test_joins_never_shrink_silently(ids, table, cause):
 def test_folds_saved_by_a_data_frame(saved):
     folds = read_folds(saved("id,cluster,fold,excluded_from\na,0,1.0,\nb,,,0;1\n"))
     assert folds == {"a": Placement("0", 1), "b": Placement("", None, frozenset({0, 1}))}
+
+
+@pytest.mark.parametrize("length", ["1,234", "1.234", "1,000", "-5"])
+def test_a_length_with_a_thousands_separator_is_not_guessed(saved, length):
+    with pytest.raises(SubmitoError, match=r"line 2: .* is not a plain whole number"):
+        list(read_predictions(saved(f"id\tlength\tcompartment\na\t{length}\tmatrix\n")))
+
+
+def test_another_predictors_table_gives_valid_gff3_and_json(workspace):
+    Path("calls").write_text("id,compartment,flags\nO82067,matrix,a=b c\n")
+    assert "needs --fasta" in call("merge calls --format gff3 -o out", status=2)
+    call("merge calls --fasta fasta --subset --format gff3 -o out")
+    cells = Path("out").read_text().splitlines()[1].split("\t")
+    assert cells[3:6] == ["1", "72", "."] and cells[8].endswith(";flags=a%3Db%20c")
+    call("merge calls --fasta fasta --subset --format json -o out")
+    assert json.loads(Path("out").read_text(), parse_constant=pytest.fail)[0]["prediction"]["score"] is None
 
 
 def test_a_cluster_in_two_folds_is_refused(saved):

@@ -81,6 +81,9 @@ def _read_array(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
             raise EOFError(f"{name} is shorter than its header says")
         stream.seek(0)
         array: NDArray[Any] = npy.read_array(stream, allow_pickle=False)
+    if array.dtype.kind == "U":
+        # numpy takes any four bytes for a character.
+        array.astype(array.dtype.newbyteorder("<")).tobytes().decode("utf-32-le")
     return array
 
 

@@ -52,6 +52,8 @@ def _too_long(identifier: str) -> ValueError:
 
 
 def _residues(text: str) -> str:
+    if text.isascii() and text.isalpha():
+        return text.upper()
     residues = _LAYOUT.sub("", text)
     if foreign := _FOREIGN.search(residues):
         hint = "; a header must start its own line" if foreign.group() == ">" else ""
@@ -78,37 +80,51 @@ def _flags(sequence: str, has_internal_stop: bool) -> tuple[str, ...]:
     return tuple(flag for flag, applies in found.items() if applies)
 
 
+def clean_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Numbered lines, each a header or nothing but residues and stops. The first is a header."""
+    started = False
+    for number, line in enumerate(map(str.strip, read_lines(path)), 1):
+        if line.startswith(">"):
+            if line == ">":
+                raise FormatError(path, "the header has no id", number)
+            started = True
+            yield number, line
+        elif not line or line.startswith((";", "#")):
+            continue
+        elif not started and line.startswith("@"):
+            raise FormatError(path, "this looks like FASTQ; protein FASTA is needed", number)
+        elif not started:
+            raise FormatError(path, "not FASTA: a header line such as '>name' must come before the sequence", number)
+        else:
+            try:
+                residues = _residues(line)
+            except ValueError as error:
+                raise FormatError(path, str(error), number) from None
+            if residues:
+                yield number, residues
+    if not started:
+        raise FormatError(path, "is empty: it holds no sequences")
+
+
 def _parse(path: Path) -> Iterator[Protein]:
     header: list[str] = []
     pieces: list[str] = []
-    length = number = 0
+    length = header_line = 0
     try:
-        for number, line in enumerate(map(str.strip, read_lines(path)), 1):  # noqa: B007 - the message needs it
+        for number, line in clean_lines(path):
             if line.startswith(">"):
                 if header:
                     yield make_protein(header[0], "".join(pieces), *header[1:])
-                header, pieces, length = line[1:].split(maxsplit=1), [], 0
-                if not header:
-                    raise ValueError("the header has no id")
-            elif not line or line.startswith((";", "#")):
-                continue
-            elif not header:
-                raise ValueError(
-                    "this looks like FASTQ; protein FASTA is needed"
-                    if line.startswith("@")
-                    else "not FASTA: a header line such as '>name' must come before the sequence"
-                )
-            elif residues := _residues(line):
-                pieces.append(residues)
-                length += len(residues)
+                header, pieces, length, header_line = line[1:].split(maxsplit=1), [], 0, number
+            else:
+                pieces.append(line)
+                length += len(line)
                 # With room for stops, which do not count.
                 if length > 2 * MAX_RESIDUES:
                     raise _too_long(header[0])
-        if not header:
-            raise FormatError(path, "is empty: it holds no sequences")
         yield make_protein(header[0], "".join(pieces), *header[1:])
     except ValueError as error:
-        raise FormatError(path, str(error), number) from None
+        raise FormatError(path, str(error), header_line) from None
 
 
 class Fasta:

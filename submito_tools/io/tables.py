@@ -48,7 +48,7 @@ def read_table(
                 continue
             if any(cells[len(columns) :]):
                 raise FormatError(path, f"{len(cells)} cells under {len(columns)} headings", number)
-            if any("\n" in cell and "\t" in cell.partition("\n")[2] for cell in cells):
+            if any("\t" in cell.partition("\n")[2] for cell in raw_cells):
                 raise FormatError(path, "badly quoted (a stray quotation mark joins rows)", number)
             pairs = itertools.zip_longest(columns, cells, fillvalue="")
             row = {name: cell if keep_na or name == key or cell not in _MISSING else "" for name, cell in pairs if name}

@@ -82,7 +82,7 @@ def parse_location_comments(text: str) -> tuple[list[Location], str]:
         # Releases before evidence codes qualified an inferred location in words.
         statements = re.sub(r" \((By similarity|Probable|Potential)\)", "", statements)
         molecule = ""
-        if prefix := re.match(r"\s*(?:\[(.*?)\]|([^:]+)):\s", statements):
+        if prefix := re.match(r"(?:\[(.*?)\]|([^:]+)):(?: |$)", statements):
             molecule, statements = prefix[1] or prefix[2], statements[prefix.end() :]
         for statement in statements.split("."):
             name, *qualifiers = (part.strip() for part in statement.split(";"))
@@ -236,7 +236,7 @@ def _json_entry(entry: dict[str, Any]) -> Entry:
     ]
     isoforms = [isoform for comment in comments for isoform in comment.get("isoforms", [])]
     description, existence = entry.get("proteinDescription"), entry.get("proteinExistence")
-    return Entry(
+    found = Entry(
         accession=entry["primaryAccession"],
         sequence=entry.get("sequence", {}).get("value", ""),
         locations=locations,
@@ -248,3 +248,7 @@ def _json_entry(entry: dict[str, Any]) -> Entry:
         fragment=None if description is None else "Fragment" in description.get("flag", ""),
         protein_level=None if existence is None else "protein level" in existence,
     )
+    names = (text for place in locations for text in (place.name, place.topology, place.molecule))
+    if not all(isinstance(text, str) for text in (found.sequence, *found.lineage, *names)):
+        raise TypeError("a sequence, taxon or location is not text")
+    return found

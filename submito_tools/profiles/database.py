@@ -1,5 +1,6 @@
-"""The sequence database and its indexes. Its sequences pass between programs, never through our memory."""
+"""The sequence database and its indexes. Its sequences are streamed, never held in memory."""
 
+import itertools
 import os
 import re
 import shutil
@@ -9,7 +10,8 @@ from pathlib import Path
 
 from submito_tools.console import log
 from submito_tools.errors import SubmitoError
-from submito_tools.io.files import FormatError, open_text, rereadable
+from submito_tools.io.fasta import clean_lines
+from submito_tools.io.files import FormatError, rereadable
 from submito_tools.profiles.cache import Cache, digest
 from submito_tools.system import run_program
 
@@ -30,6 +32,8 @@ class Database:
             contents = [cache.file_checksum(Path(f"{volume.strip()}.psq")) for volume in volumes]
             # An alias can select part of its volumes, which the residue count shows.
             self.fingerprint = digest(contents, self.residues)
+        elif path.suffix in (".pal", ".phr", ".pin", ".psq"):
+            raise FormatError(path, "is part of a BLAST database; give its name without the extension")
         elif path.exists() and not path.is_dir():
             self.fingerprint = cache.file_checksum(rereadable(path))
             folder = cache.index(f"blast-{digest(self.fingerprint)}", lambda folder: _index_fasta(path, folder))
@@ -81,24 +85,23 @@ def _is_blast_database(path: Path) -> bool:
 def _index_fasta(fasta: Path, folder: Path) -> None:
     log.info("indexing the database for BLAST; this is done once")
     plain = folder / "plain.fasta"
-    with open_text(fasta) as source, plain.open("w", encoding="utf-8") as copy:
-        start = source.read(100_000).lstrip()
-        if not start.startswith(">"):
-            raise FormatError(fasta, "is not FASTA; for a BLAST database, give its name without the extension")
-        if not re.search(r"^[^>\n]*[EFILPQ]", start, re.MULTILINE | re.IGNORECASE):
-            raise FormatError(fasta, "holds nucleotide sequences; profiles need a protein database")
-        copy.write(start)
-        shutil.copyfileobj(source, copy)
-    make_blast_database(plain, "db")
+    # makeblastdb reads gaps as residues, and joins two records at a byte-order mark.
+    lines = (f">s{number}\n" if line[0] == ">" else f"{line}\n" for number, line in clean_lines(fasta))
+    start = "".join(itertools.islice(lines, 2000))
+    if not re.search(r"^[^>\n]*[EFILPQ]", start, re.MULTILINE):
+        raise FormatError(fasta, "holds nucleotide sequences; profiles need a protein database")
+    with plain.open("w", encoding="utf-8") as copy:
+        copy.writelines(itertools.chain([start], lines))
+    _make_blast_database(plain)
     plain.unlink()
 
 
-def make_blast_database(fasta: Path, name: str) -> None:
-    """Beside the FASTA file, and checked: makeblastdb exits with 0 on a full disk."""
+def _make_blast_database(fasta: Path) -> None:
+    """Named db, beside the FASTA file. It is checked, because makeblastdb exits with 0 on a full disk."""
     folder = fasta.parent
-    run_program("makeblastdb", "-in", fasta.name, "-dbtype", "prot", "-out", name, "-blastdb_version", 4, cwd=folder)
-    volumes = {path.with_suffix("") for path in folder.glob(f"{name}*.p[ihs][nrq]")}
-    alias = folder / f"{name}.pal"
+    run_program("makeblastdb", "-in", fasta.name, "-dbtype", "prot", "-out", "db", "-blastdb_version", 4, cwd=folder)
+    volumes = {path.with_suffix("") for path in folder.glob("db*.p[ihs][nrq]")}
+    alias = folder / "db.pal"
     listed = len(volumes) == 1 or (alias.exists() and alias.stat().st_size > 0)
     if not (volumes and listed and all(map(_is_whole, volumes))):
         raise SubmitoError(f"makeblastdb failed to write a whole database in {folder.parent}; is that disk full?")

@@ -12,6 +12,8 @@ from submito_tools.system import run_program
 # Part of every cache key: raise it when anything in this file changes the candidates.
 REVISION = 1
 MAX_CANDIDATES = 280
+# MMseqs2 finds nothing for a longer query, and does not say so.
+_MAX_QUERY = 65_535
 
 
 def write_candidates(sequences: Sequence[str], index: Path, folder: Path, threads: int) -> dict[int, Path]:
@@ -20,7 +22,9 @@ def write_candidates(sequences: Sequence[str], index: Path, folder: Path, thread
     def mmseqs(step: str, *arguments: object) -> None:
         run_program("mmseqs", step, *arguments, "--db-load-mode", 2, "--threads", threads, "-v", 1, cwd=folder)
 
-    write_numbered_fasta(folder / "queries.fasta", sequences)
+    half = _MAX_QUERY // 2
+    ends = (text if len(text) <= _MAX_QUERY else text[:half] + text[-half:] for text in sequences)
+    write_numbered_fasta(folder / "queries.fasta", ends)
     run_program("mmseqs", "createdb", "queries.fasta", "queries", "--dbtype", 1, "-v", 1, cwd=folder)
     mmseqs("prefilter", "queries", index, "near", "-s", 5.7, "--max-seqs", 150)
     mmseqs("align", "queries", index, "near", "close", "-e", 0.01, "-a", "--max-rejected", 20)
