@@ -38,3 +38,9 @@ default-model published-models published-tables: $(VENV)/.develop
 	$(MAKE) -f training/Makefile $@
 
 -include engines/*.mk
+
+# make benchmark DB=swissprot.fasta; see docs/benchmarks.md. It comes last because it uses the engines' variables.
+.PHONY: benchmark
+benchmark: $(VENV)/.develop $(NEXTFLOW_ENGINE) $(GALAXY_DIR)/server.installed $(GALAXY_DIR)/client.installed
+	scripts/apt-install ncbi-blast+ mmseqs2 procps iproute2 gettext-base
+	python benchmarks/run.py --db "$(DB)" --nextflow "$(NEXTFLOW)" --galaxy "$(GALAXY_DIR)" $(BENCHMARK_ARGS)

@@ -1,15 +1,15 @@
-"""What the benchmarks share: timing a whole process, and the plain PSI-BLAST that DeepMito runs."""
+"""What a whole process costs."""
 
 import os
+import shlex
 import subprocess
-import time
-from collections.abc import Sequence
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from submito_tools.io.fasta import Protein
 from submito_tools.io.files import scratch_folder
-from submito_tools.system import run_program
+
+STOPWATCH = (sys.executable, "-I", "-S", str(Path(__file__).resolve().with_name("stopwatch.py")))
 
 
 class Cost(NamedTuple):
@@ -17,35 +17,22 @@ class Cost(NamedTuple):
     cpu_seconds: float
     peak_megabytes: float
 
-    def __str__(self) -> str:
-        return f"{self.wall_seconds:.1f} s, {self.cpu_seconds:.1f} CPU s, {self.peak_megabytes:.0f} MB"
+
+def read_cost(path: Path) -> Cost:
+    return Cost(*map(float, path.read_text().split()))
 
 
-def measure(*command: object) -> Cost:
-    start = time.perf_counter()
-    environment = {**os.environ, "BLAST_USAGE_REPORT": "false"}
-    with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, env=environment) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: {command}")
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
-
-
-def blast_database(fasta: Path, folder: Path) -> Path:
-    """Indexing is not timed."""
-    run_program("makeblastdb", "-in", fasta.resolve(), "-dbtype", "prot", "-out", folder / "db")
-    return folder / "db"
-
-
-def plain_psiblast(protein: Protein, database: Path, matrix: Path) -> Cost:
-    """Three rounds, with the released DeepMito's settings."""
+def measure(*command: object, cwd: Path | None = None) -> Cost:
+    words = list(map(str, command))
     with scratch_folder() as folder:
-        (folder / "query").write_text(f">query\n{protein.sequence}\n")
-        search = ("-db", database, "-num_iterations", 3, "-evalue", 0.001, "-num_alignments", 5000)
-        return measure("psiblast", "-query", folder / "query", *search, "-out_ascii_pssm", matrix)
-
-
-def spread_by_length(proteins: Sequence[Protein], count: int) -> list[Protein]:
-    """The middle protein of each of `count` equal slices by length: search time depends mostly on length."""
-    ranked = sorted(proteins, key=lambda protein: len(protein.sequence))
-    return [ranked[int((part + 0.5) * len(ranked) / count)] for part in range(count)]
+        done = subprocess.run(
+            [*STOPWATCH, folder / "cost", *words],
+            cwd=cwd,
+            env={**os.environ, "BLAST_USAGE_REPORT": "false"},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            errors="replace",
+        )
+        if done.returncode:
+            raise SystemExit(f"{done.stdout[-2000:]}\nfailed: {shlex.join(words)}")
+        return read_cost(folder / "cost")

@@ -6,7 +6,8 @@ GALAXY_UV := $(GALAXY_DIR)/uv/bin/uv
 test-galaxy: $(VENV)/.develop $(GALAXY_DIR)/server.installed $(GALAXY_DIR)/client.installed
 	scripts/apt-install ncbi-blast+ mmseqs2 iproute2 gettext-base
 	SUBMITO_WEIGHTS="$(GALAXY_DIR)/weights" mito-predict --quiet --fetch-weights "$(GALAXY_DIR)/weights"
-	engines/galaxy/run-tests "$(GALAXY_DIR)" $(PYTEST_ARGS)
+	engines/galaxy/with-galaxy "$(GALAXY_DIR)" \
+		"$(GALAXY_DIR)/client/bin/pytest" --verbose -p no:cacheprovider engines/galaxy $(PYTEST_ARGS)
 
 galaxy-test-data: $(VENV)/.develop
 	scripts/apt-install ncbi-blast+ mmseqs2

@@ -3,8 +3,8 @@ NEXTFLOW_HOME := $(CURDIR)/.engines/nextflow
 NEXTFLOW := $(or $(shell command -v nextflow),$(CURDIR)/engines/nextflow/nextflow)
 NEXTFLOW_ENGINE := $(if $(filter $(CURDIR)/engines/%,$(NEXTFLOW)),$(NEXTFLOW_HOME)/.resolved)
 
-.PHONY: test-nextflow test-slurm benchmark-nextflow
-test-nextflow test-slurm test-conda benchmark-nextflow: export NEXTFLOW := $(NEXTFLOW)
+.PHONY: test-nextflow test-slurm
+test-nextflow test-slurm test-conda: export NEXTFLOW := $(NEXTFLOW)
 
 $(NEXTFLOW_HOME)/.resolved: engines/nextflow/pom.xml
 	command -v mvn >/dev/null || scripts/apt-install default-jre-headless maven
@@ -23,6 +23,3 @@ test-slurm: $(VENV)/.develop $(NEXTFLOW_ENGINE)
 	mito-predict --quiet --fetch-weights "$(NEXTFLOW_HOME)/weights"
 	TEST_WEIGHTS="$(NEXTFLOW_HOME)/weights" engines/nextflow/with-slurm \
 		python -m pytest engines/nextflow/test_slurm.py $(PYTEST_ARGS)
-
-benchmark-nextflow: $(VENV)/.predict $(NEXTFLOW_ENGINE)
-	python benchmarks/nextflow.py --nextflow "$$NEXTFLOW" "$(FASTA)"

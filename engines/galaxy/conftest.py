@@ -1,4 +1,4 @@
-"""The Galaxy that run-tests has started, with all test data in one history."""
+"""The Galaxy that with-galaxy has started, with all test data in one history."""
 
 import json
 import os
@@ -43,15 +43,23 @@ def upload(galaxy, history, files):
     return {output["name"]: output["id"] for output in response.json()["outputs"]}
 
 
+def register_user():
+    """Galaxy's own client for tool tests, which registers the test user."""
+    return GalaxyInteractorApi(galaxy_url=os.environ["SUBMITO_TEST_URL"], master_api_key="test-admin-key")
+
+
+def connect(interactor):
+    return GalaxyInstance(os.environ["SUBMITO_TEST_URL"], key=interactor.api_key)
+
+
 @pytest.fixture(scope="session")
 def interactor():
-    """Galaxy's own client for tool tests. It registers the test user."""
-    return GalaxyInteractorApi(galaxy_url=os.environ["SUBMITO_TEST_URL"], master_api_key="test-admin-key")
+    return register_user()
 
 
 @pytest.fixture(scope="session")
 def galaxy(interactor):
-    return GalaxyInstance(os.environ["SUBMITO_TEST_URL"], key=interactor.api_key)
+    return connect(interactor)
 
 
 @pytest.fixture(scope="session")
