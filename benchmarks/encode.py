@@ -27,9 +27,9 @@ def ours(_: Path) -> Callable[[str], Any]:
 
 
 def transformers(weights: Path) -> Callable[[str], Any]:
-    import torch
+    import torch  # type: ignore[import-not-found]
     from safetensors.torch import load_file
-    from transformers import EsmConfig, EsmModel
+    from transformers import EsmConfig, EsmModel  # type: ignore[import-not-found]
 
     torch.set_num_threads(1)
     shape = {"hidden_size": WIDTH, "intermediate_size": 4 * WIDTH, "num_attention_heads": 20, "vocab_size": 33}
