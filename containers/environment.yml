@@ -16,7 +16,6 @@ dependencies:
   - onnxruntime>=1.21
   - pandas>=2.2
   - platformdirs>=4
-  - psutil>=5.9
   - pydantic>=2.7
   - pyyaml>=6
   - safetensors>=0.4

@@ -1,7 +1,7 @@
 # For rattler-build: make conda-package
 package:
   name: submito-tools
-  version: 0.1.0
+  version: 0.2.0
 
 source:
   path: ..
@@ -44,7 +44,6 @@ requirements:
     - onnxruntime >=1.21
     - pandas >=2.2
     - platformdirs >=4
-    - psutil >=5.9
     - pydantic >=2.7
     - pyyaml >=6
     - safetensors >=0.4

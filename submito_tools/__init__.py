@@ -1,3 +1,8 @@
 """Predict mitochondrial proteins and their compartment from sequence alone."""
 
-__version__ = "0.1.0"
+import os
+
+__version__ = "0.2.0"
+
+# ONNX Runtime reads this on import; otherwise it stores a device id and reports its usage.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
+from typing import get_args
 
 import pandas as pd
 
 from submito_tools.errors import SubmitoError, UsageError
+from submito_tools.graphs import Device
 from submito_tools.io.chunks import flag_duplicate_ids
 from submito_tools.io.explanations import TSV_COLUMNS, explanation_rows
 from submito_tools.io.fasta import Fasta, Protein, make_protein
@@ -28,14 +30,18 @@ def predict(
     pssm: FileName | None = None,
     assume_mitochondrial: bool = False,
     mito_threshold: float | None = None,
+    first_pass: bool = True,
     threads: int | None = None,
+    device: Device = "cpu",
 ) -> pd.DataFrame:
     """The table of `mito-predict`.
 
     `proteins` is a FASTA file's name, a dict or Series from id to sequence, or a list of sequences or
     Biopython records. Bad input raises SubmitoError.
     """
-    results = _run(proteins, model, pssm, assume_mitochondrial, mito_threshold, threads, explain=False)
+    results = _run(
+        proteins, model, pssm, assume_mitochondrial, mito_threshold, first_pass, threads, device, explain=False
+    )
     return pd.DataFrame([prediction.row() for prediction, _ in results], columns=list(COLUMNS))
 
 
@@ -45,10 +51,14 @@ def explain(
     *,
     assume_mitochondrial: bool = False,
     mito_threshold: float | None = None,
+    first_pass: bool = True,
     threads: int | None = None,
+    device: Device = "cpu",
 ) -> pd.DataFrame:
     """The table of `mito-predict --explain OUT.tsv`: a row for each residue and each neighbour."""
-    results = _run(proteins, model, None, assume_mitochondrial, mito_threshold, threads, explain=True)
+    results = _run(
+        proteins, model, None, assume_mitochondrial, mito_threshold, first_pass, threads, device, explain=True
+    )
     rows = [row for _, explanation in results if explanation for row in explanation_rows(explanation)]
     return pd.DataFrame(rows, columns=list(TSV_COLUMNS))
 
@@ -59,18 +69,24 @@ def _run(
     pssm: FileName | None,
     assume: bool,
     threshold: float | None,
+    first_pass: bool,
     threads: int | None,
+    device: Device,
     explain: bool,
 ) -> Iterator[Result]:
     if threshold is not None and (assume or not 0 <= threshold <= 1):
         raise UsageError("mito_threshold lies between 0 and 1, and does not go with assume_mitochondrial")
+    if device not in get_args(Device):
+        raise UsageError(f"device is one of {', '.join(get_args(Device))}")
     records = _records(proteins)
     predictor = Predictor(
         load_model(str(model)),
         threads or available_cpus(),
         assume_mitochondrial=assume,
         threshold=threshold,
+        first_pass=first_pass,
         explain=explain,
+        device=device,
     )
     recipe = predictor.card.recipe
     if needs_profiles(recipe.features) != bool(pssm):

@@ -2,16 +2,23 @@
 
 import importlib.machinery
 import importlib.util
+import io
+import re
 from collections.abc import Mapping
-from typing import Any
+from contextlib import redirect_stdout
+from typing import Any, Literal
 
 import numpy as np
 import onnxruntime
 from google.protobuf.message import DecodeError
 from numpy.typing import NDArray
 
+from submito_tools.errors import SubmitoError
+
 Array = NDArray[Any]
+Device = Literal["cpu", "cuda"]
 RUNTIME_DOMAIN = "com.microsoft"
+_CUDA = "CUDAExecutionProvider"
 
 
 def _load_schema() -> Any:
@@ -72,8 +79,8 @@ class Graph:
         return serialized
 
 
-def open_session(graph: bytes) -> onnxruntime.InferenceSession:
-    """A session that computes on the calling thread.
+def open_session(graph: bytes, device: Device = "cpu") -> onnxruntime.InferenceSession:
+    """A session that, on a CPU, computes on the calling thread.
 
     Callers run it from several threads at once. That scales better than splitting each operator,
     and keeps results independent of the number of threads.
@@ -84,7 +91,30 @@ def open_session(graph: bytes) -> onnxruntime.InferenceSession:
     options.log_severity_level = 4
     # Patterns are kept for each input shape, and every protein length is a new shape.
     options.enable_mem_pattern = False
+    if device == "cuda":
+        return _open_on_gpu(graph, options)
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+def _open_on_gpu(graph: bytes, options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:
+    if _CUDA not in onnxruntime.get_available_providers():
+        raise SubmitoError("the device cuda needs onnxruntime-gpu in place of onnxruntime; see the extra [cuda]")
+    onnxruntime.set_default_logger_severity(4)
+    problem = "no usable NVIDIA GPU, driver or CUDA libraries"
+    try:
+        # The runtime prints its complaints to standard output, where the predictions go.
+        with redirect_stdout(io.StringIO()):
+            onnxruntime.preload_dlls()
+            # TF32 keeps only three digits, and the results must be the CPU's.
+            session = onnxruntime.InferenceSession(graph, options, [(_CUDA, {"use_tf32": 0})], enable_fallback=False)
+        # Without its libraries, the runtime silently computes on the CPU.
+        if _CUDA in session.get_providers():
+            return session
+    # The runtime's errors share no base class.
+    except Exception as error:
+        found = re.search(r"CUDA failure \d+: [^;\n]+", str(error))
+        problem = found[0].strip() if found else problem
+    raise SubmitoError(f"cannot compute on the device cuda: {problem}")
 
 
 # What our own models use. None of them loops, nests a graph or touches a file.

@@ -13,6 +13,7 @@ from submito_tools.io.files import FormatError, open_text
 
 MAX_RECIPE_CHARACTERS = 100_000
 MAX_YAML_DEPTH = 20
+MAX_YAML_ITEMS = 200_000
 MAX_GRID_POINTS = 100_000
 DATA_FOLDER = Path(str(resources.files("submito_tools") / "data"))
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -75,6 +76,8 @@ class Weighting(Section):
     family_balance: Share = 0
     # Label column, then value, then factor. `*` stands for any other value that is not empty.
     columns: dict[str, dict[str, PositiveFloat]] = {}
+    # The same, but only for mitochondrial proteins.
+    mitochondrial_columns: dict[str, dict[str, PositiveFloat]] = {}
 
 
 class SupportVectors(Section):
@@ -118,12 +121,32 @@ class Convolution(Section):
 Classifier = Annotated[ProjectedSvm | PspcpSvm | Convolution, Field(discriminator="kind")]
 
 
+class FirstPass(Section):
+    """An SVM on cheap sequence descriptors. A protein below its threshold is a clear negative and goes no further."""
+
+    model: ProjectedSvm
+    threshold: Share
+
+    @model_validator(mode="after")
+    def _has_no_pools(self) -> Self:
+        if len(self.model.pool_weights) > 1:
+            raise ValueError("the first pass has no pools to weight")
+        return self
+
+
 class Screen(Section):
     # None borrows the default model's screen, and its threshold.
     model: Annotated[ProjectedSvm | PspcpSvm, Field(discriminator="kind")] | None = None
     # p_mitochondrial is calibrated for proteomes with this share of mitochondrial proteins.
     prevalence: float = Field(0.13, gt=0, lt=1)
     threshold: Share = 0.5
+    first_pass: FirstPass | None = None
+
+    def clear_negative_below(self, threshold: float) -> float:
+        """Lowering the screen's threshold asks for more recall, so the first pass gives way in proportion."""
+        if not (self.first_pass and self.threshold):
+            return 0
+        return min(self.first_pass.threshold, self.threshold) * min(1, threshold / self.threshold)
 
 
 class Recipe(Section):
@@ -131,6 +154,8 @@ class Recipe(Section):
     features: Features
     model: Classifier
     screen: Screen | None = None
+    # A compartment with a lower probability than this is flagged `uncertain`.
+    uncertain_below: Share = 0
     # Settings of `model` and the values to try; the best on validation data is used.
     grid: dict[str, Annotated[list[int | float | str], Field(min_length=1)]] = {}
 
@@ -204,7 +229,9 @@ def parse_yaml(text: str, path: Path) -> dict[str, Any]:
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     depth = 0
     try:
-        for event in yaml.parse(text, loader):
+        for count, event in enumerate(yaml.parse(text, loader)):
+            if count > MAX_YAML_ITEMS:
+                raise FormatError(path, f"YAML may hold at most {MAX_YAML_ITEMS:,} items")
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_YAML_DEPTH or isinstance(event, yaml.AliasEvent):
                 raise FormatError(path, f"YAML may nest {MAX_YAML_DEPTH} levels deep and may not use aliases")

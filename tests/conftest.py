@@ -2,7 +2,6 @@ import csv
 import importlib
 import io
 import logging
-import os
 import shutil
 import subprocess
 import sys
@@ -28,7 +27,6 @@ model:
   inner_folds: 0
 """
 
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
 )

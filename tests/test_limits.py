@@ -120,7 +120,7 @@ def with_a_constant_node(graph):
 GRAPH = "compartments-0.onnx"
 MODEL_FAULTS = {
     "truncated": (lambda model: zipped(model)[:-200], "truncated"),
-    "newer": (changed("card.yaml", lambda card: b"format_version: 2\nnew: 1"), "format version 2.*upgrade"),
+    "newer": (changed("card.yaml", lambda card: b"format_version: 99\nnew: 1"), "format version 99.*upgrade"),
     "another program's": (lambda model: zipped({"config.json": "{}"}), "is not a model"),
     "a bare graph": (lambda model: model[GRAPH], "is not a model"),
     "no graphs": (lambda model: zipped({"card.yaml": model["card.yaml"]}), "does not match"),
@@ -189,6 +189,7 @@ PAST_THE_LIMITS = {
     "understated card": (MODEL, lambda: bomb("card.yaml", 100), "damaged"),
     "nested card": (MODEL, lambda: zipped({"card.yaml": "[" * 10**6}), "nest"),
     "recipe": (RECIPE, lambda: endless(b"", b"# more\n"), "100,000 characters"),
+    "endless card": (MODEL, lambda: zipped({"card.yaml": "x: [" + "0," * 10**7}), "200,000 items"),
     "nested recipe": (RECIPE, lambda: b"[" * 99_000, "nest"),
     "21 levels": (RECIPE, lambda: b"[" * 21 + b"]" * 21, "20 levels"),
     "aliases": (RECIPE, lambda: b"a: &a [1, 1]\nb: [*a, *a]", "aliases"),

@@ -90,6 +90,13 @@ def test_screen_groups_and_training_proteins(evaluate):
     assert found["in_training", "accuracy", ""]["n"] == "1"
 
 
+def test_confident_calls(evaluate):
+    calls = ["matrix\t", "matrix\t", "matrix\t", "matrix\tuncertain", "not_mitochondrial\t"]
+    found = values(evaluate(table("compartment\tflags", calls), table("compartment", [MATRIX, MATRIX, *[INNER] * 3])))
+    assert found["confident_share", ""] == 0.6
+    assert found["confident_accuracy", ""] == pytest.approx(2 / 3, abs=1e-4)
+
+
 def test_resampling_clusters_widens_the_interval(evaluate, tmp_path):
     calls, truth = table("compartment", [MATRIX] * 50 + [INNER] * 50), table("compartment", [MATRIX] * 100)
     (tmp_path / "f.tsv").write_text(table("cluster\tfold", [f"{n // 25}\t{n // 25}" for n in range(100)]))

@@ -33,7 +33,7 @@ def example():
 
 
 def numbers(table):
-    return np.array([[float(row[column]) for column in NUMBERS] for row in table])
+    return np.array([[float(row[column] or "nan") for column in NUMBERS] for row in table])
 
 
 def test_well_known_proteins(example):
@@ -46,7 +46,9 @@ def test_well_known_proteins(example):
     assert float(histone["score"]) == pytest.approx(1 - float(histone["p_mitochondrial"]), abs=2e-4)
     assert (synthase["score"], synthase["go_term"], synthase["length"]) == (synthase["p_matrix"], "GO:0005759", "466")
     assert "in_training" in calls["TOM20_HUMAN"]["flags"]
-    np.testing.assert_allclose(numbers(calls.values())[:, 1:].sum(axis=1), 1, atol=1e-3)
+    np.testing.assert_allclose(
+        numbers(row for row in calls.values() if row["p_matrix"])[:, 1:].sum(axis=1), 1, atol=1e-3
+    )
     assert "screened out" in example.stderr and "--assume-mitochondrial" in example.stderr
 
 
@@ -78,7 +80,10 @@ def test_assume_and_threshold():
 
 def test_every_record_keeps_its_row_in_the_c_locale():
     table = rows(run("predict", "-", input=MIXED, env={**os.environ, "LC_ALL": "C"}).stdout)
-    assert [(row["id"], bool(row["compartment"]), set(row["flags"].split(";")) - {"in_training"}) for row in table] == [
+    assert [
+        (row["id"], bool(row["compartment"]), set(row["flags"].split(";")) - {"in_training", "uncertain"})
+        for row in table
+    ] == [
         ("twice", True, {"duplicate_id"}),
         ("blank", False, {"empty"}),
         ("dna", False, {"nucleotide"}),
@@ -91,7 +96,7 @@ def test_every_record_keeps_its_row_in_the_c_locale():
 
 def test_a_titin_sized_protein_is_read_at_both_ends():
     middle = PROTEINS["ALBU_HUMAN"] * 57
-    table = api.predict([SYNTHASE + middle, middle, SYNTHASE + middle + PROTEINS["TOM20_HUMAN"]])
+    table = api.predict([SYNTHASE + middle, middle, SYNTHASE + middle + PROTEINS["TOM20_HUMAN"]], first_pass=False)
     assert table["length"].min() > 34_000
     assert table["p_matrix"].nunique() == 3
 
@@ -127,6 +132,7 @@ def test_split_and_merge_equal_one_call(tmp_path):
 
 def test_explanations(example, tmp_path):
     assert run("predict", EXAMPLE, "--explain", tmp_path / "why.dat").stdout == example.stdout
+    run("predict", EXAMPLE, "--explain", tmp_path / "why.dat", "--no-first-pass")
     found = {item.protein.id.split("|")[2]: item for item in read_explanations(tmp_path / "why.dat")}
     synthase, albumin = found["CISY_HUMAN"], found["ALBU_HUMAN"]
     assert synthase.evidence[:27].mean() > 2 * abs(synthase.evidence[27:].mean())

@@ -275,6 +275,13 @@ def test_report_of_mito_predict(visit, tmp_path):
     expect(view.locator("#neighbours a")).to_have_count(5)
 
 
+def test_a_clear_negative_says_why_it_has_no_evidence(visit, tmp_path):
+    run("predict", EXAMPLE, "--explain", "why", "-o", "table", cwd=tmp_path)
+    view = open_protein(visit(make_report(tmp_path, "table", "--explain", "why")), "CATA_HUMAN")
+    expect(view).to_contain_text("--no-first-pass")
+    expect(view).not_to_contain_text("shaded by evidence")
+
+
 def test_another_predictors_table_is_enough(visit, tmp_path):
     (tmp_path / "calls.csv").write_text("Entry,Compartment\nP00890,Matrix\nP04840,MOM\n")
     page = visit(make_report(tmp_path, tmp_path / "calls.csv"))
@@ -297,7 +304,7 @@ def test_assumed_calls_and_missing_classes_are_not_findings(visit, tmp_path):
 def test_every_flag_is_put_in_plain_words(visit, tmp_path):
     flags = (
         *("empty", "nucleotide", "all_unknown", "many_unknown", "internal_stop", "short", "no_initial_methionine"),
-        *("duplicate_id", "no_profile", "in_training", "below_threshold"),
+        *("duplicate_id", "no_profile", "in_training", "below_threshold", "uncertain"),
     )
     page = visit(make_report(tmp_path, write_inputs(tmp_path, [case("a", "MK", "", flags=(*flags, "zz_new"))])[0]))
     *known, unknown = cells(page, "flags")

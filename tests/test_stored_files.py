@@ -19,3 +19,12 @@ def test_model_features_and_profiles(source):
 def test_explanations():
     found = read_explanations(STORED / "explanations.npz")
     assert [(len(item.evidence), len(item.neighbours)) for item in found] == [(153, 5), (90, 5), (222, 5)]
+
+
+def test_model_with_a_first_pass():
+    folder = DATA / "format-2"
+    table = rows(run("predict", DATA / "training.fasta", "--model", folder / "model.zip").stdout)
+    assert {bool(row["p_matrix"]) for row in table} == {True, False}
+    for row, stored in zip(table, rows(folder / "predictions.tsv"), strict=True):
+        assert (row["compartment"], row["flags"]) == (stored["compartment"], stored["flags"])
+        assert float(row["p_mitochondrial"]) == pytest.approx(float(stored["p_mitochondrial"]), abs=2e-4)

@@ -12,11 +12,11 @@ from sklearn.svm import SVC
 from submito_tools.errors import SubmitoError
 from submito_tools.io.fasta import Fasta
 from submito_tools.io.labels import Label
-from submito_tools.models.examples import Example
+from submito_tools.models.examples import Example, weights
 from submito_tools.models.model_file import load_model
 from submito_tools.models.scorer import Scorer
 from submito_tools.models.svm import fit_svm
-from submito_tools.recipes import load_recipe
+from submito_tools.recipes import Weighting, load_recipe
 
 FASTA, LABELS = DATA / "training.fasta", DATA / "training.tsv"
 TINY_NETWORK = (
@@ -45,13 +45,13 @@ def test_model_card_and_out_of_fold_rows(trained):
     pairs = [(label["compartment"], row["compartment"]) for label, row in zip(truth, oof, strict=True)]
     assert all(call != "not_mitochondrial" for label, call in pairs if label != "not_mitochondrial")
     card = yaml.safe_load(zipfile.ZipFile(trained / "model").read("card.yaml"))
-    assert (card["format_version"], card["screen"], card["recipe"]["name"]) == (1, "own", "default")
+    assert (card["format_version"], card["screen"], card["recipe"]["name"]) == (2, "own", "default")
     assert len(card["training"].splitlines()) == 40
     accuracy = np.mean([label == call for label, call in pairs if label != "not_mitochondrial"])
     assert card["validation"]["accuracy"] == pytest.approx(accuracy, abs=1e-4) and accuracy > 0.4
 
     recalled = rows(run("predict", FASTA, "--model", trained / "model").stdout)
-    assert {row["flags"] for row in recalled} == {"in_training"}
+    assert {row["flags"].removesuffix(";uncertain") for row in recalled} == {"in_training"}
     scored = rows(run("eval", trained / "oof", "--labels", LABELS, "--model", trained / "model").stdout)
     assert {row["group"] for row in scored} == {"in_training"}
 
@@ -83,6 +83,14 @@ def test_labels_of_a_test_fold_and_of_its_homologues_cannot_reach_it(trained, tm
 
     assert probabilities(changed, 0) == probabilities(LABELS, 0)
     assert probabilities(changed, 2) != probabilities(LABELS, 2)
+
+
+def test_mitochondrial_columns_leave_negatives_alone():
+    labels = [Label((name,), {"evidence": "go"}) for name in ("matrix", "not_mitochondrial")]
+    examples = [Example(index, None, index, index, label) for index, label in enumerate(labels)]
+    factors = {"evidence": {"go": 0.25}}
+    assert list(weights(examples, Weighting(mitochondrial_columns=factors))) == [0.4, 1.6]
+    assert list(weights(examples, Weighting(columns=factors))) == [1, 1]
 
 
 def test_three_classes_without_negatives(trained, tmp_path):
@@ -199,7 +207,8 @@ def external_data(graph):
 @pytest.mark.parametrize(
     ("member", "change", "cause"),
     [
-        ("card.yaml", lambda card: card.replace(b"format_version: 1", b"format_version: 2"), "format version 2"),
+        ("card.yaml", lambda card: card.replace(b"format_version: 2", b"format_version: 99"), "format version 99"),
+        ("first-pass.onnx", external_data, "external file"),
         ("screen.onnx", external_data, "external file"),
         ("screen.onnx", lambda graph: graph.replace(b"Gemm", b"Loop"), "operators"),
         ("screen.onnx", lambda graph: graph[:999], "not ONNX"),

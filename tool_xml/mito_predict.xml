@@ -62,6 +62,7 @@
         #elif $screen.mode == 'threshold'
             --mito-threshold $screen.mito_threshold
         #end if
+        $no_first_pass
         @THREADS@
         --format $format
         -o predictions.$format
@@ -99,6 +100,7 @@
             </when>
             <when value="assume"/>
         </conditional>
+        <param argument="--no-first-pass" type="boolean" truevalue="--no-first-pass" falsevalue="" checked="false" label="Also analyse clear negatives in full" help="Gives them compartment probabilities and explanations too, and takes about twice as long"/>
         <expand macro="prediction_format"/>
     </inputs>
     <outputs>
@@ -219,10 +221,12 @@ flags                             Reasons for caution; see below
 model                             The name and checksum of the model
 ================================= ===========================================================================================
 
-A high ``p_matrix`` beside a low ``p_mitochondrial`` does not put a protein in the matrix.
+A high ``p_matrix`` beside a low ``p_mitochondrial`` does not put a protein in the matrix. Proteins that a quick first
+pass finds clearly not mitochondrial have no compartment probabilities.
 
 **Flags**
 
+- ``uncertain``: the compartment's probability is below 0.8. Such calls are often wrong.
 - ``in_training``: the model was trained on this sequence, so the call is recall, not new evidence.
 - ``no_initial_methionine``, ``short``, ``internal_stop``, ``many_unknown``: the sequence may be incomplete or wrong.
 - ``below_threshold``: it has a compartment only because you said that all proteins are mitochondrial.

@@ -23,7 +23,7 @@ def test_chunks_equal_one_call(tmp_path, parser):
     # The repeated ids fall in different chunks.
     awkward.write_bytes(gzip.compress(f"{proteins}>dna\n{'ACGT' * 20}\n>empty\n{proteins}".encode()))
     sample = "_it_s____touch_INJECTED____touch_INJECTED____"
-    options = ("--chunk_residues", 400, "--mito_threshold", 0.2, "--assume_mitochondrial", "false")
+    options = ("--chunk_residues", 400, "--mito_threshold", 0.2, "--assume_mitochondrial", "false", "--no_first_pass")
     pipeline(tmp_path, "--input", awkward, *options, "--explain", "--gff3", "--json", parser=parser)
 
     results = tmp_path / "results"
@@ -33,7 +33,9 @@ def test_chunks_equal_one_call(tmp_path, parser):
     assert len(tasks(tmp_path, "MITO_WEIGHTS")) == 1
     assert not list(tmp_path.rglob("INJECTED"))
 
-    expected = run("predict", awkward, "--mito-threshold", 0.2, "--explain", tmp_path / "one.npz").stdout
+    expected = run(
+        "predict", awkward, "--mito-threshold", 0.2, "--no-first-pass", "--explain", tmp_path / "one.npz"
+    ).stdout
     assert_same_table(results / f"{sample}.predictions.tsv", expected)
     assert "duplicate_id" in expected
     ids = [row["id"] for row in rows(expected)]

@@ -74,8 +74,6 @@ class Command(argparse.ArgumentParser):
         log.setLevel(logging.ERROR if options.quiet else logging.INFO)
         # Our own threads share out the work; pools inside the numerical libraries would only oversubscribe.
         os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
-        # ONNX Runtime otherwise stores a device id and reports its start-up over the network.
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, _stop)
         try:

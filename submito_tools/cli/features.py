@@ -14,8 +14,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     add("fasta", type=input_path, metavar="FASTA", help="the proteins")
     add("--recipe", type=input_name, default="default", help="default, deepmito, pspcp or a YAML file")
     add("--pssm", type=input_path, metavar="PROFILES", help="from mito-pssm, for recipes that use profiles")
+    add_device_option(command)
     command.add_output("the features file to write (NPZ)", binary=True)
     return command.execute(run, argv)
+
+
+def add_device_option(command: Command) -> None:
+    command.add_argument(
+        "--device",
+        choices=("cpu", "cuda"),
+        default="cpu",
+        help="where the language model runs; cuda needs the extra [cuda] (default: cpu)",
+    )
 
 
 def run(options: argparse.Namespace) -> None:
@@ -31,7 +41,7 @@ def run(options: argparse.Namespace) -> None:
         raise UsageError(f"the recipe {recipe.name} {need}")
     proteins = list(Fasta(options.fasta))
     profiles = read_profiles(options.pssm, proteins) if options.pssm else None
-    extractor = Extractor(recipe.features)
+    extractor = Extractor(recipe.features, options.device)
     sequences = list(dict.fromkeys(protein.sequence for protein in proteins if protein.scorable))
     computed = {}
     with progress("features", len(sequences)) as bar:

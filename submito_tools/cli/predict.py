@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from submito_tools.cli.command import Command, bounded, input_name, input_path, output_path
+from submito_tools.cli.features import add_device_option
 from submito_tools.cli.profile_options import DATABASE_HELP, add_search_options, search_profiles
 from submito_tools.compartments import COMPARTMENTS, NOT_MITOCHONDRIAL, UNPLACED
 from submito_tools.console import log, progress
@@ -48,6 +49,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         metavar="P",
         help="the least p_mitochondrial that counts as mitochondrial (default: the model's own)",
     )
+    add(
+        "--no-first-pass",
+        dest="first_pass",
+        action="store_false",
+        help="give clear negatives compartment probabilities and explanations too; about twice as slow",
+    )
+    add_device_option(command)
     add(
         "--explain",
         type=output_path,
@@ -100,7 +108,9 @@ def run(options: argparse.Namespace) -> None:
         options.threads,
         assume_mitochondrial=options.assume_mitochondrial,
         threshold=options.mito_threshold,
+        first_pass=options.first_pass,
         explain=bool(options.explain),
+        device=options.device,
     )
     total, results = _start(options, predictor)
     calls: Counter[str] = Counter()
@@ -118,6 +128,8 @@ def run(options: argparse.Namespace) -> None:
     with text_output(options.output) as stream:
         WRITERS[options.format](stream, predictions())
         if options.explain:
+            # A full disk must show before the second output is in place.
+            stream.flush()
             as_tsv = options.explain_format == "tsv" if options.explain_format else options.explain.suffix == ".tsv"
             (write_explanations_tsv if as_tsv else write_explanations_npz)(options.explain, explanations)
     _summarize(calls, predictor)

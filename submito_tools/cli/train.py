@@ -86,7 +86,9 @@ def _train(options: argparse.Namespace) -> None:
     model = trainer.final_model() if options.output else None
     with ExitStack() as outputs:
         if options.oof:
-            write_tsv(outputs.enter_context(text_output(options.oof)), predictions)
+            write_tsv(stream := outputs.enter_context(text_output(options.oof)), predictions)
+            # A full disk must show before the model is in place.
+            stream.flush()
         if model:
             save_model(options.output, model)
 

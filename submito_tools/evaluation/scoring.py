@@ -12,7 +12,7 @@ from submito_tools.evaluation import metrics
 from submito_tools.evaluation.metrics import Floats, ratio
 from submito_tools.io.labels import Label
 from submito_tools.io.metrics import Metric
-from submito_tools.io.predictions import Prediction
+from submito_tools.io.predictions import UNCERTAIN, Prediction
 
 CALIBRATION_BINS = 10
 _CALLS = (*COMPARTMENTS, None)
@@ -96,6 +96,10 @@ def _compartment_metrics(cases: Sequence[Case], bootstrap: Bootstrap) -> Iterato
             if call or called[column]:
                 cell = f"{COMPARTMENTS[row]}>{call or 'none'}"
                 yield bootstrap.count("confusion", cell, matrices[0, row, column], actual[row])
+    if any(UNCERTAIN in case.prediction.flags for case in cases):
+        sure = [c.prediction.compartment in COMPARTMENTS and UNCERTAIN not in c.prediction.flags for c in cases]
+        yield from bootstrap.mean("confident_share", "", sure)
+        yield from bootstrap.mean("confident_accuracy", "", truth == calls, sure)
     confidence = np.fmax.reduce([case.prediction.probabilities for case in cases], axis=1)
     if np.isfinite(confidence).any():
         yield from _calibration(confidence, truth == calls, bootstrap)

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from submito_tools.features.esm_weights import load_weights
-from submito_tools.graphs import RUNTIME_DOMAIN, Array, Graph, open_session
+from submito_tools.graphs import RUNTIME_DOMAIN, Array, Device, Graph, open_session
 
 WIDTH = 320
 _HEADS = 20
@@ -24,8 +24,8 @@ _TOKEN_OF_BYTE[list(_RESIDUE_TOKENS.encode())] = _FIRST_RESIDUE_TOKEN + np.arang
 
 
 class Encoder:
-    def __init__(self, layers: Sequence[int]) -> None:
-        self._session = open_session(_build_graph(load_weights(), layers))
+    def __init__(self, layers: Sequence[int], device: Device = "cpu") -> None:
+        self._session = open_session(_build_graph(load_weights(), layers), device)
 
     def encode(self, sequences: Sequence[str]) -> Array:
         """States of equally long sequences: (sequence, residue, the chosen layers side by side)."""
@@ -48,12 +48,15 @@ def _build_graph(weights: Mapping[str, Array], layers: Sequence[int]) -> bytes:
     angles = np.outer(np.arange(_MAX_TOKENS), frequencies)
     rotation = [graph.constant(table) for table in (np.zeros(1, np.int64), np.cos(angles), np.sin(angles))]
     tokens = graph.input("tokens", ["sequences", "tokens"], "int64")
-    state = graph.op("Gather", weights["esm.embeddings.word_embeddings.weight"] * _EMBEDDING_SCALE, tokens)
+    embeddings = graph.constant(weights["esm.embeddings.word_embeddings.weight"] * _EMBEDDING_SCALE)
+    state = graph.op("Gather", embeddings, tokens)
     states = []
     for index in range(max(layers)):
         layer = f"esm.encoder.layer.{index}"
-        normal = normalize(state, f"{layer}.attention.LayerNorm")
-        query, key, value = (dense(normal, f"{layer}.attention.self.{part}") for part in ("query", "key", "value"))
+        # The first layer's projections depend on the token alone, so they are tables, computed once on loading.
+        normal = normalize(state if index else embeddings, f"{layer}.attention.LayerNorm")
+        parts = (dense(normal, f"{layer}.attention.self.{part}") for part in ("query", "key", "value"))
+        query, key, value = (part if index else graph.op("Gather", part, tokens) for part in parts)
         query, key = (graph.op("RotaryEmbedding", part, *rotation, domain=RUNTIME_DOMAIN) for part in (query, key))
         attended = graph.op("MultiHeadAttention", query, key, value, num_heads=_HEADS, domain=RUNTIME_DOMAIN)
         state = graph.op("Add", state, dense(attended, f"{layer}.attention.output.dense"))

@@ -51,8 +51,9 @@ def _download() -> Path:
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
         # With a commit as the revision, a cached file is returned without touching the network.
-        return Path(hf_hub_download(f"facebook/{ENCODER}", "model.safetensors", revision=_REVISION))
-    except OSError as error:
+        return Path(hf_hub_download(f"facebook/{ENCODER}", "model.safetensors", revision=_REVISION, token=False))
+    # The client passes on its HTTP library's errors, which are no OSErrors.
+    except Exception as error:
         raise SubmitoError(
             f"cannot get the ESM-2 weights from huggingface.co ({type(error).__name__}); run "
             "'mito-predict --fetch-weights DIR' on a connected machine and set SUBMITO_WEIGHTS=DIR here"

@@ -8,11 +8,12 @@ from typing import TypeVar
 
 import numpy as np
 
+from submito_tools.errors import UsageError
 from submito_tools.features.esm_encoder import WIDTH, Encoder
 from submito_tools.features.pooling import pool_states
 from submito_tools.features.pspcp import AAINDEX_ENTRIES, pspcp_terms
 from submito_tools.features.residues import encode_residues
-from submito_tools.graphs import Array
+from submito_tools.graphs import Array, Device
 from submito_tools.io.fasta import AMINO_ACIDS
 from submito_tools.profiles.collection import Profiles
 from submito_tools.recipes import Features, LanguageModelFeatures, PspcpFeatures, needs_profiles
@@ -32,13 +33,15 @@ class Encoded:
 
 
 class Extractor:
-    def __init__(self, spec: Features) -> None:
-        self.spec = spec
+    def __init__(self, spec: Features, device: Device = "cpu") -> None:
+        if device != "cpu" and not isinstance(spec, LanguageModelFeatures):
+            raise UsageError("only language-model features, such as the default's, can be computed on a GPU")
+        self.spec, self._device = spec, device
 
     @cached_property
     def _encoder(self) -> Encoder:
         assert isinstance(self.spec, LanguageModelFeatures)
-        return Encoder(self.spec.layers)
+        return Encoder(self.spec.layers, self._device)
 
     def map(
         self,
@@ -46,8 +49,12 @@ class Extractor:
         sequences: Sequence[str],
         profiles: Profiles | None,
         threads: int,
+        wanted: Callable[[str], bool] = lambda _: True,
     ) -> Iterator[tuple[str, Result]]:
-        """`function` of each distinct sequence's features, in no particular order."""
+        """`function` of each distinct, wanted sequence's features, in no particular order.
+
+        Both callables run on the worker threads, where their Python overlaps with other threads' arithmetic.
+        """
         spec = self.spec
         if isinstance(spec, LanguageModelFeatures):
             # Loaded here, so that threads do not each load it.
@@ -57,6 +64,8 @@ class Extractor:
             batches = [[sequence] for sequence in dict.fromkeys(sequences)]
 
         def work(batch: list[str]) -> list[tuple[str, Result]]:
+            if not (batch := list(filter(wanted, batch))):
+                return []
             if isinstance(spec, LanguageModelFeatures):
                 encoded = _embed(encoder, spec, batch)
             else:

@@ -27,6 +27,7 @@ COLUMNS = (
     "model",
 )
 BELOW_THRESHOLD = "below_threshold"
+UNCERTAIN = "uncertain"
 _SOURCE = "submito-tools"
 _AUTOMATIC_EVIDENCE = "ECO:0000256"
 

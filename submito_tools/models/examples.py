@@ -29,9 +29,12 @@ def weights(examples: Sequence[Example], weighting: Weighting) -> Array:
     """With a mean of one."""
     family_sizes = Counter((example.family, example.target) for example in examples)
     result = np.array([e.share / family_sizes[e.family, e.target] ** weighting.family_balance for e in examples])
-    for column, factors in weighting.columns.items():
-        cells = (example.label.columns.get(column_name(column), "") for example in examples)
-        result *= [factors.get(cell, factors.get("*", 1)) if cell else 1 for cell in cells]
+    mitochondrial = np.array([example.label.mitochondrial for example in examples])
+    for columns, applies in ((weighting.columns, True), (weighting.mitochondrial_columns, mitochondrial)):
+        for column, factors in columns.items():
+            name = column_name(column)
+            cells = (example.label.columns.get(name, "") for example in examples)
+            result *= np.where(applies, [factors.get(cell, factors.get("*", 1)) if cell else 1 for cell in cells], 1)
     targets = [example.target for example in examples]
     result /= np.bincount(targets, result)[targets] ** weighting.class_balance
     normalized: Array = result / result.mean()

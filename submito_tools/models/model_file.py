@@ -16,7 +16,7 @@ from submito_tools.io.arrays import check_version, open_archive, read_bytes
 from submito_tools.io.files import FormatError, binary_output
 from submito_tools.recipes import DATA_FOLDER, Recipe, Section, parse_yaml, validate
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_UNPACKED_BYTES = 2**30
 MAX_CARD_BYTES = 2**26
 _CARD = "card.yaml"
@@ -54,12 +54,13 @@ class Model:
     # Their probabilities are averaged. There is none if the model knows fewer than two compartments.
     compartment_graphs: list[bytes]
     screen_graph: bytes | None
+    first_pass_graph: bytes | None = None
 
     @property
     def name(self) -> str:
         """The recipe's name and a checksum of the graphs, which identifies the model in every output."""
         digest = hashlib.sha256()
-        for graph in (*self.compartment_graphs, self.screen_graph or b""):
+        for graph in (*self.compartment_graphs, self.screen_graph or b"", self.first_pass_graph or b""):
             digest.update(graph)
         return f"{self.card.recipe.name}:{digest.hexdigest()[:8]}"
 
@@ -77,6 +78,7 @@ def save_model(path: Path, model: Model) -> None:
     members = {_CARD: card.encode()}
     members |= {f"compartments-{number}.onnx": graph for number, graph in enumerate(model.compartment_graphs)}
     members |= {"screen.onnx": model.screen_graph} if model.screen_graph else {}
+    members |= {"first-pass.onnx": model.first_pass_graph} if model.first_pass_graph else {}
     with binary_output(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         for name, content in members.items():
             # ZipInfo has a fixed date, so the same training gives the same bytes. Weights do not compress.
@@ -99,8 +101,10 @@ def load_model(name_or_path: str) -> Model:
         card = validate(Card, settings, path)
         graphs = [read_bytes(archive, name) for name in archive.namelist() if name.startswith("compartments-")]
         screen = read_bytes(archive, "screen.onnx") if card.screen == "own" else None
+        has_first_pass = screen and card.recipe.screen and card.recipe.screen.first_pass
+        first_pass = read_bytes(archive, "first-pass.onnx") if has_first_pass else None
         if bool(graphs) != (len(card.classes) > 1) or (card.screen != "none" and not card.recipe.screen):
             raise ValueError("its card does not match its graphs")
-        for graph in (*graphs, *([screen] if screen else [])):
+        for graph in (*graphs, *filter(None, (screen, first_pass))):
             check_graph(graph)
-        return Model(card, graphs, screen)
+        return Model(card, graphs, screen, first_pass)

@@ -2,22 +2,22 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from submito_tools.errors import UsageError
 from submito_tools.features.extraction import Encoded, Extractor
 from submito_tools.features.pooling import residue_contributions
-from submito_tools.graphs import Array
+from submito_tools.graphs import Array, Device
 from submito_tools.io.arrays import ArraySet
 from submito_tools.io.explanations import NEIGHBOURS, Explanation, Neighbour
 from submito_tools.io.fasta import Protein
 from submito_tools.io.predictions import Prediction
 from submito_tools.models.model_file import Model, TrainingProtein, load_model
-from submito_tools.models.scorer import MITOCHONDRIAL, Scorer, make_call
+from submito_tools.models.scorer import MITOCHONDRIAL, FirstPassScorer, Scorer, make_call
 from submito_tools.profiles.collection import Profiles
 from submito_tools.recipes import LanguageModelFeatures
 from submito_tools.system import parallel_map
@@ -25,11 +25,13 @@ from submito_tools.system import parallel_map
 # Proteins in memory at once.
 _CHUNK = 512
 Result = tuple[Prediction, Explanation | None]
+Wanted = Callable[[str], bool]
 
 
 @dataclass(frozen=True)
 class _Scores:
-    probabilities: Array
+    # None for a clear negative.
+    probabilities: Array | None
     p_mitochondrial: float
     evidence: Array | None = None
     positions: Array | None = None
@@ -44,7 +46,9 @@ class Predictor:
         *,
         assume_mitochondrial: bool = False,
         threshold: float | None = None,
+        first_pass: bool = True,
         explain: bool = False,
+        device: Device = "cpu",
     ) -> None:
         self.card = card = model.card
         if explain and not (isinstance(card.recipe.features, LanguageModelFeatures) and model.compartment_graphs):
@@ -53,22 +57,23 @@ class Predictor:
             raise UsageError(f"the model {card.recipe.name} has no screen, so no threshold applies")
         if assume_mitochondrial and not card.classes:
             raise UsageError(f"the model {card.recipe.name} is only a screen, so it cannot name a compartment")
-        self._name, self._threads, self._assume, self._explain = (
-            model.name,
-            threads,
-            assume_mitochondrial,
-            explain,
-        )
-        self._extractor = Extractor(card.recipe.features)
+        self._name, self._threads, self._assume, self._explain = model.name, threads, assume_mitochondrial, explain
+        self._extractor = Extractor(card.recipe.features, device)
         self._compartments = Scorer(model.compartment_graphs, len(card.classes))
         self._screen = Scorer([model.screen_graph], 2) if model.screen_graph else None
         # A borrowed screen costs more than the model itself, so it does not run where it decides nothing.
         borrows = card.screen == "default" and not assume_mitochondrial
-        self._lender = Predictor(load_model("default"), threads) if borrows else None
-        own_threshold = card.recipe.screen.threshold if card.recipe.screen else 0
-        self.threshold: float = (
-            (self._lender.threshold if self._lender else own_threshold) if threshold is None else threshold
+        self._lender = (
+            Predictor(load_model("default"), threads, threshold=threshold, first_pass=first_pass, device=device)
+            if borrows
+            else None
         )
+        screen = card.recipe.screen
+        if threshold is None:
+            threshold = self._lender.threshold if self._lender else screen.threshold if screen else 0
+        self.threshold: float = threshold
+        cutoff = screen.clear_negative_below(threshold) if screen and first_pass else 0
+        self._first_pass = FirstPassScorer(model.first_pass_graph, cutoff)
         self._checksums: set[str] = {protein.checksum for protein in self._training}
 
     @cached_property
@@ -90,12 +95,33 @@ class Predictor:
         for start in range(0, len(features.proteins), _CHUNK):
             chunk = features.proteins[start : start + _CHUNK]
             pairs = zip(chunk, features.values[start : start + _CHUNK], strict=True)
-            encoded = {protein.sequence: Encoded(values) for protein, values in pairs if protein.scorable}
-            scores = parallel_map(self._score, encoded.values(), self._threads)
-            yield from self._results(chunk, dict(zip(encoded, scores, strict=True)))
+            stored = {protein.sequence: values for protein, values in pairs if protein.scorable}
+            yield from self._results(chunk, self._score_stored(stored))
+
+    def _score_stored(self, stored: dict[str, Array]) -> dict[str, _Scores]:
+        def score(wanted: Wanted) -> Iterable[tuple[str, _Scores]]:
+            sequences = list(filter(wanted, stored))
+            scores = parallel_map(self._score, (Encoded(stored[sequence]) for sequence in sequences), self._threads)
+            return zip(sequences, scores, strict=True)
+
+        return self._after_first_pass(score)
 
     def _score_sequences(self, sequences: Sequence[str], profiles: Profiles | None) -> dict[str, _Scores]:
-        return dict(self._extractor.map(self._score, sequences, profiles, self._threads))
+        return self._after_first_pass(partial(self._extractor.map, self._score, sequences, profiles, self._threads))
+
+    def _after_first_pass(self, score: Callable[[Wanted], Iterable[tuple[str, _Scores]]]) -> dict[str, _Scores]:
+        """`score` takes a test of which sequences it need bother with."""
+        clear: dict[str, float] = {}
+
+        def wanted(sequence: str) -> bool:
+            if (chance := self._first_pass.clear_negative(sequence)) is not None:
+                clear[sequence] = chance
+            return chance is None or self._assume
+
+        scores = dict(score(wanted))
+        for sequence, chance in clear.items():
+            scores[sequence] = replace(scores.get(sequence, _Scores(None, chance)), p_mitochondrial=chance)
+        return scores
 
     def _score(self, encoded: Encoded) -> _Scores:
         p_mitochondrial = float(self._screen.probabilities(encoded.values)[MITOCHONDRIAL]) if self._screen else math.nan
@@ -106,6 +132,7 @@ class Predictor:
         """For whichever machine made the call."""
         spec = self._extractor.spec
         assert isinstance(spec, LanguageModelFeatures) and encoded.states is not None
+        assert scores.probabilities is not None
         scorer, call = self._compartments, int(scores.probabilities.argmax())
         if self._screen and scores.p_mitochondrial < self.threshold and not self._assume:
             scorer, call = self._screen, 1 - MITOCHONDRIAL
@@ -133,15 +160,25 @@ class Predictor:
             found = scores[protein.sequence]
             if any(protein.checksum in part._checksums for part in (self, self._lender) if part):
                 protein = replace(protein, flags=(*protein.flags, "in_training"))
-            probabilities: dict[str, float] = dict(zip(self.card.classes, found.probabilities, strict=True))
-            p_mitochondrial = screening[protein.sequence].p_mitochondrial
-            call = make_call(protein, probabilities, p_mitochondrial, self.threshold, self._assume, self._name)
+            probabilities: dict[str, float] = {}
+            if found.probabilities is not None:
+                probabilities.update(zip(self.card.classes, found.probabilities, strict=True))
+            call = make_call(
+                protein,
+                probabilities,
+                screening[protein.sequence].p_mitochondrial,
+                self.threshold,
+                self._assume,
+                self.card.recipe.uncertain_below,
+                self._name,
+            )
             yield call, _explanation(protein, call, found) if self._explain else None
 
 
 def _explanation(protein: Protein, call: Prediction, scores: _Scores) -> Explanation:
-    assert scores.positions is not None
     evidence = np.zeros(len(protein.sequence), np.float16)
+    if scores.positions is None:
+        return Explanation(protein, call.compartment, evidence, unread=(0, len(evidence)))
     evidence[scores.positions] = scores.evidence
     gap = np.setdiff1d(np.arange(len(evidence)), scores.positions)
     unread = (int(gap[0]), int(gap[-1]) + 1) if len(gap) else (0, 0)

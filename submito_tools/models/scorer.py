@@ -8,9 +8,10 @@ import onnxruntime
 
 from submito_tools.compartments import COMPARTMENTS, NOT_MITOCHONDRIAL, UNPLACED
 from submito_tools.errors import SubmitoError
+from submito_tools.features.descriptors import describe
 from submito_tools.graphs import Array, open_session
 from submito_tools.io.fasta import Protein
-from submito_tools.io.predictions import BELOW_THRESHOLD, Prediction
+from submito_tools.io.predictions import BELOW_THRESHOLD, UNCERTAIN, Prediction
 
 # The screen's classes are: not mitochondrial, mitochondrial.
 MITOCHONDRIAL = 1
@@ -46,12 +47,23 @@ class Scorer:
         return mean
 
 
+class FirstPassScorer:
+    def __init__(self, graph: bytes | None, cutoff: float) -> None:
+        self._scorer, self._cutoff = Scorer([graph], 2) if graph and cutoff else None, cutoff
+
+    def clear_negative(self, sequence: str) -> float | None:
+        """The p_mitochondrial of a clear negative, or None if the protein needs the screen proper."""
+        chance = float(self._scorer.probabilities(describe(sequence))[MITOCHONDRIAL]) if self._scorer else 1
+        return chance if chance < self._cutoff else None
+
+
 def make_call(
     protein: Protein,
     probabilities: Mapping[str, float],
     p_mitochondrial: float,
     threshold: float,
     assume_mitochondrial: bool,
+    uncertain_below: float,
     model: str,
 ) -> Prediction:
     """`p_mitochondrial` is NaN where there is no screen."""
@@ -65,6 +77,8 @@ def make_call(
     # Rounded as the table writes them, so that a format converted from the table equals one written directly.
     scores = (score, p_mitochondrial, *(probabilities.get(name, math.nan) for name in COMPARTMENTS))
     score, p_mitochondrial, *columns = (round(float(value), 4) for value in scores)
+    if compartment in COMPARTMENTS and score < uncertain_below:
+        flags += (UNCERTAIN,)
     sequence = protein.sequence
     return Prediction(
         protein.id, len(sequence), compartment, score, p_mitochondrial, tuple(columns), flags, model, sequence

@@ -145,34 +145,49 @@ def validation_gcc(spec: Svm, examples: Sequence[Example], classes: int, seed: i
     return float(gcc(confusion_matrix(problem.targets, calls, classes)))
 
 
-def _calibrate(scores: Array, targets: Array, sample_weights: Array, priors: Array | None) -> tuple[float, Array]:
-    """The slope and bias of a softmax. Without priors there is no bias, so calls stay as the SVM made them."""
+def _calibrate(scores: Array, targets: Array, sample_weights: Array, priors: Array | None) -> tuple[Array, Array]:
+    """The slope of a softmax for each call, since some classes are harder to be sure of than others, and its bias.
+
+    With priors there is one slope. Without them there is no bias, so calls stay as the SVM made them.
+    """
     classes = scores.shape[1]
     # A fold that lacked a class says nothing about how sure to be.
     usable = np.abs(scores).max(axis=1) < _WALKOVER
     if len(np.unique(targets[usable])) < classes:
-        return 1.0, np.zeros(classes)
+        return np.ones(classes), np.zeros(classes)
     scores, targets, sample_weights = scores[usable], targets[usable], sample_weights[usable]
     if priors is not None:
         sample_weights = sample_weights * (priors / np.bincount(targets, sample_weights))[targets]
+    calls = scores.argmax(axis=1)
+
+    def unpack(parameters: Array) -> tuple[Array, Array]:
+        shared, own = parameters[0], parameters[1:]
+        return (np.exp(shared + own), 0 * own) if priors is None else (np.exp(shared + 0 * own), own)
 
     def loss(parameters: Array) -> float:
-        logits = np.exp(parameters[0]) * scores + (0 if priors is None else parameters[1:])
+        slopes, bias = unpack(parameters)
+        logits = slopes[calls, None] * scores + bias
         fit = -np.average(log_softmax(logits, axis=1)[np.arange(len(targets)), targets], weights=sample_weights)
         # Keeps a small, perfectly separated set from claiming certainty.
         return float(fit + np.sum(parameters**2) / len(targets))
 
-    best = minimize(loss, np.zeros(1 + classes)).x
-    return float(np.exp(best[0])), best[1:]
+    return unpack(minimize(loss, np.zeros(1 + classes)).x)
 
 
-def fit_svm(spec: Svm, examples: Sequence[Example], classes: int, seed: int, priors: Array | None = None) -> bytes:
+def fit_svm(
+    spec: Svm, examples: Sequence[Example], classes: int, seed: int, priors: Array | None = None, explains: bool = True
+) -> bytes:
     problem = _Problem(spec, examples, classes, seed)
-    slope, bias = 1.0, np.zeros(classes)
+    slopes, bias = np.ones(classes), np.zeros(classes)
     if spec.inner_folds:
-        natural = weights(examples, spec.weighting.model_copy(update={"class_balance": 0}))
-        slope, bias = _calibrate(problem.held_out_scores(spec.inner_folds), problem.targets, natural, priors)
+        # Probabilities are for proteins as they come, not as they are weighted to steer the boundary.
+        natural = weights(examples, spec.weighting.model_copy(update={"class_balance": 0, "mitochondrial_columns": {}}))
+        slopes, bias = _calibrate(problem.held_out_scores(spec.inner_folds), problem.targets, natural, priors)
     duels, space = problem.fit(), problem.space
+    explains = explains and space.divisor is None
+    # Only the search for neighbours needs the proteins that are not support vectors.
+    kept = duels.coefficients.any(axis=(1, 2)) | explains
+    norms = problem.norms[kept]
 
     graph = Graph()
     values = graph.input("features", [1, len(space.centre)])
@@ -180,22 +195,25 @@ def fit_svm(spec: Svm, examples: Sequence[Example], classes: int, seed: int, pri
         total = graph.op("MatMul", values, space.divisor)
         too_small = graph.op("Less", graph.op("Abs", total), _SMALLEST_DENOMINATOR)
         values = graph.op("Div", values, graph.op("Where", too_small, _SMALLEST_DENOMINATOR, total))
-    basis, points, scale = (graph.constant(array) for array in (space.basis, problem.points, space.scale))
+    basis, points, scale = (graph.constant(array) for array in (space.basis, problem.points[kept], space.scale))
     point = graph.op("MatMul", graph.op("Mul", graph.op("Sub", values, space.centre), scale), basis)
     products = graph.op("Gemm", point, points, transB=1)
     norm = graph.op("ReduceSumSquare", point)
-    distances = graph.op("Sub", graph.op("Add", norm, problem.norms), graph.op("Mul", products, 2.0))
+    distances = graph.op("Sub", graph.op("Add", norm, norms), graph.op("Mul", products, 2.0))
     kernel = graph.op("Exp", graph.op("Mul", distances, -spec.gamma))
-    margins = graph.affine(kernel, duels.coefficients.reshape(len(examples), -1), duels.offsets.ravel())
+    margins = graph.affine(kernel, duels.coefficients[kept].reshape(len(norms), -1), duels.offsets.ravel())
     by_pair = graph.op("Reshape", margins, np.array([classes, classes]))
     scores = graph.op("ReduceMin", by_pair, np.array([1]), keepdims=0)
+    slope = graph.op(
+        "ReduceMax", graph.op("Where", graph.op("Less", scores, graph.op("ReduceMax", scores)), 0.0, slopes)
+    )
     outputs = {"probabilities": graph.op("Softmax", graph.op("Add", graph.op("Mul", scores, slope), bias))}
-    if space.divisor is None:
+    if explains:
         # For explanations: the gradient of each class's mean margin over the others, and the training proteins.
-        pull = graph.op("Mul", kernel, duels.coefficients.sum(axis=2).T * 2 * spec.gamma * slope / (classes - 1))
+        pull = graph.op("Mul", kernel, duels.coefficients.sum(axis=2).T * 2 * spec.gamma / (classes - 1))
         own = graph.op("Mul", graph.op("ReduceSum", pull, np.array([1])), point)
-        towards = graph.op("Sub", graph.op("MatMul", pull, points), own)
-        lengths = graph.op("Sqrt", graph.op("Mul", norm, problem.norms + 1e-12))
+        towards = graph.op("Mul", graph.op("Sub", graph.op("MatMul", pull, points), own), slope)
+        lengths = graph.op("Sqrt", graph.op("Mul", norm, norms + 1e-12))
         outputs |= {
             "gradient": graph.op("Mul", graph.op("Gemm", towards, basis, transB=1), scale),
             "typical": graph.constant(space.centre),

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import metadata
 
 import numpy as np
@@ -14,13 +14,15 @@ from submito_tools.errors import SubmitoError
 from submito_tools.evaluation.homology import families
 from submito_tools.evaluation.metrics import confusion_matrix, gcc
 from submito_tools.evaluation.scoring import Case, score
+from submito_tools.features.descriptors import describe
+from submito_tools.graphs import Array
 from submito_tools.io.arrays import ArraySet
 from submito_tools.io.folds import Placement
 from submito_tools.io.labels import Label
 from submito_tools.io.predictions import Prediction
 from submito_tools.models.examples import Example, family_folds
 from submito_tools.models.model_file import Card, Model
-from submito_tools.models.scorer import MITOCHONDRIAL, Scorer, make_call
+from submito_tools.models.scorer import MITOCHONDRIAL, FirstPassScorer, Scorer, make_call
 from submito_tools.models.svm import fit_svm, validation_gcc
 from submito_tools.recipes import Classifier, Convolution, Recipe
 from submito_tools.system import parallel_map
@@ -35,6 +37,7 @@ class _Fit:
     graphs: list[bytes] = field(default_factory=list)
     chosen: list[Classifier] = field(default_factory=list)
     screen: bytes | None = None
+    first_pass: bytes | None = None
 
 
 class Trainer:
@@ -46,13 +49,9 @@ class Trainer:
         placements: Sequence[Placement] | None,
         seed: int,
         threads: int,
+        known_families: Sequence[int] | None = None,
     ) -> None:
-        self._recipe, self._features, self._labels, self._placements = (
-            recipe,
-            features,
-            labels,
-            placements or [],
-        )
+        self._recipe, self._features, self._labels, self._placements = recipe, features, labels, placements or []
         self._seed, self._threads = seed, threads
         self.folds = sorted({place.fold for place in self._placements if place.fold is not None})
         self.classes = [name for name in COMPARTMENTS if any(name in label.compartments for label in labels)]
@@ -62,7 +61,11 @@ class Trainer:
             raise SubmitoError("there is nothing to tell apart: the labels need at least two compartments")
         # Relatives stay together wherever training data is split again; labels play no part in finding them.
         sequences = [protein.sequence for protein in features.proteins]
-        self._families = families(sequences, threads) if self._needs_families() else list(range(len(sequences)))
+        self._families = known_families or (
+            families(sequences, threads) if self._needs_families() else range(len(sequences))
+        )
+        described = sequences if self._screen and self._screen.first_pass else []
+        self._descriptors: list[Array] = list(map(describe, described))
         if isinstance(recipe.model, Convolution):
             from submito_tools.models.convolution import limit_threads
 
@@ -103,6 +106,9 @@ class Trainer:
             sides = [self._example(index, int(self._labels[index].mitochondrial)) for index in proteins]
             priors = np.array([1 - self._screen.prevalence, self._screen.prevalence])
             fit.screen = fit_svm(self._screen.model, sides, 2, self._seed, priors)
+            if first_pass := self._screen.first_pass:
+                described = [replace(side, values=self._descriptors[side.protein]) for side in sides]
+                fit.first_pass = fit_svm(first_pass.model, described, 2, self._seed, priors, explains=False)
         return fit
 
     def _add_network(self, fit: _Fit, examples: Sequence[Example], validation: Collection[int]) -> None:
@@ -138,21 +144,30 @@ class Trainer:
         fit = self._fit([index for index, place in places if place.trains(fold)], validation)
         if self._rotates:
             self._fold_fits[fold] = fit
+        return self._predict_fold(fit, fold, first_pass=True)
+
+    def _predict_fold(self, fit: _Fit, fold: int, first_pass: bool) -> dict[int, Prediction]:
+        threshold = self._screen.threshold if self._screen else 0
+        cutoff = self._screen.clear_negative_below(threshold) if self._screen and first_pass else 0
+        cheap = FirstPassScorer(fit.first_pass, cutoff)
         compartments = Scorer(fit.graphs, len(self.classes))
         screen = Scorer([fit.screen], 2) if fit.screen else None
 
         def predict(index: int) -> Prediction:
-            values = self._features.values[index]
+            protein, values = self._features.proteins[index], self._features.values[index]
+            if (p_mitochondrial := cheap.clear_negative(protein.sequence)) is None:
+                p_mitochondrial = float(screen.probabilities(values)[MITOCHONDRIAL]) if screen else math.nan
             return make_call(
-                self._features.proteins[index],
+                protein,
                 dict(zip(self.classes, compartments.probabilities(values), strict=True)),
-                float(screen.probabilities(values)[MITOCHONDRIAL]) if screen else math.nan,
-                self._screen.threshold if self._screen else 0,
+                p_mitochondrial,
+                threshold,
                 assume_mitochondrial=self._labels[index].mitochondrial,
+                uncertain_below=self._recipe.uncertain_below,
                 model=f"{self._recipe.name}:out-of-fold",
             )
 
-        return {index: predict(index) for index, place in places if place.fold == fold}
+        return {index: predict(index) for index, place in enumerate(self._placements) if place.fold == fold}
 
     def cross_validate(self, folds: Sequence[int]) -> list[Prediction]:
         """Predictions for the proteins of these folds, in input order."""
@@ -161,6 +176,12 @@ class Trainer:
                 self._out_of_fold |= predictions
                 bar.update()
         return [self._out_of_fold[index] for index in sorted(self._out_of_fold)]
+
+    def without_first_pass(self) -> list[Prediction]:
+        """What `cross_validate` gave, had every protein reached the screen proper; for 3 to 20 folds."""
+        folds = (self._predict_fold(fit, fold, first_pass=False) for fold, fit in self._fold_fits.items())
+        predictions = {index: prediction for fold in folds for index, prediction in fold.items()}
+        return [predictions[index] for index in sorted(predictions)]
 
     def validation_figures(self) -> dict[str, float]:
         cases = [Case(prediction, self._labels[index], index) for index, prediction in self._out_of_fold.items()]
@@ -207,4 +228,4 @@ class Trainer:
                 "training": "".join(f"{protein.id} {protein.checksum} {label}\n" for protein, label in pairs),
             }
         )
-        return Model(card, fit.graphs, fit.screen)
+        return Model(card, fit.graphs, fit.screen, fit.first_pass)

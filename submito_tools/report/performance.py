@@ -26,6 +26,8 @@ class CalibrationBin(NamedTuple):
 MEASURES = {
     "gcc": Measure("GCC", "Correlation of calls with the truth over all compartments: 0 is chance, 1 is perfect"),
     "accuracy": Measure("Accuracy", "Mitochondrial proteins given the right compartment"),
+    "confident_share": Measure("Confident calls", "Proteins whose compartment is not flagged as uncertain"),
+    "confident_accuracy": Measure("Accuracy when confident", "The right compartment, among the confident calls"),
     "q2mem": Measure("Membrane accuracy", "Membrane proteins placed in either membrane"),
     "multi_compartment_accuracy": Measure("Several compartments", "Proteins with several that were given one of them"),
     "calibration_error": Measure("Calibration error", "Mean gap between score and accuracy; lower is better"),

@@ -55,6 +55,9 @@ _FLAGS = {
     "in_training": Flag(
         "In training set", "The model learned from this very sequence, so the call is not new evidence."
     ),
+    "uncertain": Flag(
+        "Compartment uncertain", "Such calls are often wrong, so consider the next most probable compartment too."
+    ),
     "below_threshold": Flag(
         "Probably not mitochondrial",
         "It falls below the mitochondrial threshold. The compartment says where it would be if it were mitochondrial.",

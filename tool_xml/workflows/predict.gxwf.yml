@@ -20,7 +20,7 @@ steps:
   Predict:
     doc: The default model, which needs no database
     tool_id: submito_predict
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     position: {left: 300, top: 0}
     in:
       input: Protein sequences
@@ -34,7 +34,7 @@ steps:
   Write the report:
     doc: One page with figures
     tool_id: submito_report
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     position: {left: 600, top: 200}
     in:
       predictions: Predict/predictions

@@ -34,7 +34,7 @@ steps:
   Compute features:
     doc: The default recipe, which needs no database
     tool_id: submito_features
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     position: {left: 300, top: 0}
     in:
       fasta: Protein sequences
@@ -45,7 +45,7 @@ steps:
   Make folds:
     doc: Homologues stay in the same fold
     tool_id: submito_cluster_cv
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     position: {left: 300, top: 250}
     in:
       fasta: Protein sequences
@@ -61,7 +61,7 @@ steps:
   Train:
     doc: One model for each fold, and one on all proteins
     tool_id: submito_train
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     position: {left: 600, top: 50}
     in:
       features: Compute features/features
@@ -77,7 +77,7 @@ steps:
   Evaluate:
     doc: Scores the out-of-fold predictions
     tool_id: submito_eval
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     position: {left: 900, top: 300}
     in:
       predictions: Train/oof
@@ -91,7 +91,7 @@ steps:
   Write the report:
     doc: One page with figures
     tool_id: submito_report
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     position: {left: 1200, top: 50}
     in:
       predictions: Train/oof

@@ -16,16 +16,17 @@ model:
   pool_weights: [1, 0.8, 0.4, 0.6, 0.6]
   components: 256
   cost: 1.5
-  gamma: 1
+  gamma: 2   # as good as 1 on new families, and better on known ones
   weighting:
     class_balance: 1
     family_balance: 0.75
     columns:
       evidence: {go: 0.5}
       elsewhere: {"*": 0.3}
+uncertain_below: 0.8
 screen:
   prevalence: 0.13
-  threshold: 0.35   # 4% false positives on development proteins
+  threshold: 0.26   # just under 4% false positives on development proteins
   model:
     kind: projected_svm
     pool_weights: [1, 0.8, 0.4, 0.6, 0.6]
@@ -37,3 +38,24 @@ screen:
       family_balance: 0.75
       columns:
         compartment: {mitochondrion: 0.5}
+      # Doubtful positives count less, and the two classes that mostly lack a presequence more.
+      mitochondrial_columns:
+        compartment: {outer_membrane: 4, intermembrane_space: 4}
+        evidence: {go: 0.4}
+        elsewhere: {"*": 0.2}
+  first_pass:
+    threshold: 0.06   # costs 0.006 of the recall on development proteins
+    model:
+      kind: projected_svm
+      components: 128
+      cost: 1.5
+      gamma: 1
+      inner_folds: 3
+      weighting:
+        family_balance: 0.75
+        columns:
+          compartment: {mitochondrion: 0.5}
+        mitochondrial_columns:
+          compartment: {outer_membrane: 4, intermembrane_space: 4}
+          evidence: {go: 0.4}
+          elsewhere: {"*": 0.2}

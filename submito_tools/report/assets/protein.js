@@ -54,7 +54,8 @@ function sequencePart(row, { sequence, explanation }, data) {
   if (!sequence) return [];
   const letters = (evidence) => [html("h3", {}, evidence ? "Sequence, shaded by evidence" : "Sequence"), shadedSequence(sequence, evidence)];
   if (!row.call) return letters(null);
-  const evidence = explanation && {
+  const clearNegative = explanation && explanation.unread[1] - explanation.unread[0] === sequence.length;
+  const evidence = !explanation || clearNegative ? null : {
     values: Array.from(explanation.levels, (level) => (level.charCodeAt(0) - data.evidenceZero) * explanation.step),
     unread: explanation.unread,
     call: data.calls[row.call].label,
@@ -63,7 +64,9 @@ function sequencePart(row, { sequence, explanation }, data) {
   const guide = [
     evidence
       ? "Evidence is each residue's push for or against the call, in log-odds; each protein has its own scale."
-      : "For evidence and the nearest known proteins, run mito-predict and mito-report with --explain.",
+      : clearNegative
+        ? "The quick first pass found it clearly not mitochondrial. For its evidence, run mito-predict with --no-first-pass."
+        : "For evidence and the nearest known proteins, run mito-predict and mito-report with --explain.",
     last > first && `The model did not read residues ${thousands(first + 1)} to ${thousands(last)}.`,
     `Hydropathy is the Kyte-Doolittle mean of ${HYDROPATHY_WINDOW} residues; net charge counts K and R against D and E in ${CHARGE_WINDOW}.`,
     "A presequence tends to show as a positive N terminus, and a membrane helix as a hydrophobic peak.",
