@@ -59,9 +59,11 @@ def clock(action: Callable[[], object]) -> tuple[float, float]:
     return time.perf_counter() - wall, time.process_time() - cpu
 
 
-def operations(sequences: Sequence[str]) -> int:
+def operations(sequences: Sequence[str], kind: str) -> int:
     """Those of the matrix products: a layer has 12 WIDTH² weights, and attention makes two products."""
-    return sum(LAYERS * (24 * WIDTH**2 * n + 4 * WIDTH * n**2) for n in (len(s) + 2 for s in sequences))
+    # Ours looks up the first layer's three projections, and gets no credit for work that it does not do.
+    matrices = 12 * LAYERS - (3 if kind == "ours" else 0)
+    return sum(2 * matrices * WIDTH**2 * n + 4 * LAYERS * WIDTH * n**2 for n in (len(s) + 2 for s in sequences))
 
 
 def main(kind: str, sequences_file: str, weights: str, output: str) -> None:
@@ -73,7 +75,7 @@ def main(kind: str, sequences_file: str, weights: str, output: str) -> None:
     encode = {"ours": ours, "transformers": transformers}[kind](Path(weights))
     first = encode(sequences[0])
     seconds = clock(lambda: [len(encode(sequence)) for sequence in sequences])
-    np.savez(output, seconds=seconds, operations=operations(sequences), first=first)
+    np.savez(output, seconds=seconds, operations=operations(sequences, kind), first=first)
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ class Part(NamedTuple):
 PARTS = {
     "predict": Part(commands.predict, ALL),
     "proteome": Part(commands.proteome, [1], needs="proteome"),
-    "threads": Part(commands.threads, [600], least=2),
+    "threads": Part(commands.threads, [2_000], least=2),
     "encoder": Part(arithmetic.encoder, [100]),
     "api": Part(interfaces.api, ALL[:3]),
     "nextflow": Part(interfaces.nextflow, ALL[:3], needs="nextflow"),

@@ -277,7 +277,9 @@ def test_report_of_mito_predict(visit, tmp_path):
 
 def test_a_clear_negative_says_why_it_has_no_evidence(visit, tmp_path):
     run("predict", EXAMPLE, "--explain", "why", "-o", "table", cwd=tmp_path)
-    view = open_protein(visit(make_report(tmp_path, "table", "--explain", "why")), "CATA_HUMAN")
+    view = open_protein(
+        visit(make_report(tmp_path, tmp_path / "table", "--explain", tmp_path / "why")), "sp|P04040|CATA_HUMAN"
+    )
     expect(view).to_contain_text("--no-first-pass")
     expect(view).not_to_contain_text("shaded by evidence")
 
