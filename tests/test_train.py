@@ -85,6 +85,16 @@ def test_labels_of_a_test_fold_and_of_its_homologues_cannot_reach_it(trained, tm
     assert probabilities(changed, 2) != probabilities(LABELS, 2)
 
 
+def test_evidence_adds_up_to_the_lead_over_a_typical_protein():
+    values = np.random.default_rng(0).normal(size=(60, 10)).astype(np.float32)
+    examples = [Example(i, row, int(row[0] > 0), i, Label(("matrix",), {})) for i, row in enumerate(values)]
+    scorer = Scorer([fit_svm(load_recipe("default").model, examples, 2, 0, np.array([0.5, 0.5]))], 2)
+    for row in values[:5]:
+        gradient, typical = scorer.run(row, ["gradient", "typical"])[0]
+        here, there = (np.diff(np.log(scorer.probabilities(point)))[0] for point in (row, typical))
+        assert (gradient[1] - gradient[0]) @ (row - typical) == pytest.approx(here - there, abs=0.02)
+
+
 def test_mitochondrial_columns_leave_negatives_alone():
     labels = [Label((name,), {"evidence": "go"}) for name in ("matrix", "not_mitochondrial")]
     examples = [Example(index, None, index, index, label) for index, label in enumerate(labels)]

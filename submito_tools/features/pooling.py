@@ -39,7 +39,7 @@ def pool_states(states: Array, pools: Sequence[Pool]) -> Array:
 
 
 def residue_contributions(states: Array, pools: Sequence[Pool], gradient: Array, typical: Array) -> Array:
-    """Each residue's share of `gradient · (pooled - typical)`, the first-order account of a score."""
+    """Each residue's share of `gradient · (pooled - typical)`, the account of a score."""
     shares = np.zeros(len(states))
     for pool, slope, centre in zip(pools, np.split(gradient, len(pools)), np.split(typical, len(pools)), strict=True):
         span = _span(pool, len(states))

@@ -28,6 +28,7 @@ MAX_EXAMPLES = 30_000
 # A margin that no real duel reaches: a class against itself, or against one that has no examples.
 _WALKOVER = 100.0
 _SMALLEST_DENOMINATOR = 1e-3
+_PATH_STEPS = 8
 
 
 @dataclass(frozen=True)
@@ -199,8 +200,12 @@ def fit_svm(
     point = graph.op("MatMul", graph.op("Mul", graph.op("Sub", values, space.centre), scale), basis)
     products = graph.op("Gemm", point, points, transB=1)
     norm = graph.op("ReduceSumSquare", point)
-    distances = graph.op("Sub", graph.op("Add", norm, norms), graph.op("Mul", products, 2.0))
-    kernel = graph.op("Exp", graph.op("Mul", distances, -spec.gamma))
+
+    def kernel_at(norm: str, products: str) -> str:
+        distances = graph.op("Sub", graph.op("Add", norm, norms), graph.op("Mul", products, 2.0))
+        return graph.op("Exp", graph.op("Mul", distances, -spec.gamma))
+
+    kernel = kernel_at(norm, products)
     margins = graph.affine(kernel, duels.coefficients[kept].reshape(len(norms), -1), duels.offsets.ravel())
     by_pair = graph.op("Reshape", margins, np.array([classes, classes]))
     scores = graph.op("ReduceMin", by_pair, np.array([1]), keepdims=0)
@@ -210,9 +215,14 @@ def fit_svm(
     outputs = {"probabilities": graph.op("Softmax", graph.op("Add", graph.op("Mul", scores, slope), bias))}
     if explains:
         # For explanations: the gradient of each class's mean margin over the others, and the training proteins.
-        pull = graph.op("Mul", kernel, duels.coefficients.sum(axis=2).T * 2 * spec.gamma / (classes - 1))
-        own = graph.op("Mul", graph.op("ReduceSum", pull, np.array([1])), point)
-        towards = graph.op("Mul", graph.op("Sub", graph.op("MatMul", pull, points), own), slope)
+        # It is averaged along the line from the typical protein to this one (integrated gradients). At the protein
+        # alone, it can point back towards the class's centre, and so speak against the very signals that led there.
+        steps = (np.arange(_PATH_STEPS)[:, None] + 0.5) / _PATH_STEPS
+        along = kernel_at(graph.op("Mul", norm, steps**2), graph.op("Mul", products, steps))
+        margin = graph.constant(duels.coefficients.sum(axis=2).T * 2 * spec.gamma / (classes - 1) / _PATH_STEPS)
+        pull = graph.op("Mul", graph.op("ReduceSum", along, np.array([0])), margin)
+        own = graph.op("Gemm", margin, graph.op("MatMul", steps.T, along), transB=1)
+        towards = graph.op("Mul", graph.op("Sub", graph.op("MatMul", pull, points), graph.op("Mul", own, point)), slope)
         lengths = graph.op("Sqrt", graph.op("Mul", norm, norms + 1e-12))
         outputs |= {
             "gradient": graph.op("Mul", graph.op("Gemm", towards, basis, transB=1), scale),
