@@ -169,6 +169,8 @@ def exact_tables(run: Experiments) -> None:
     pairs = [(one.ravel(), other.ravel()) for one, other in zip(fast, exact, strict=True) if one.any() and other.any()]
     low, tenth, median = np.percentile([np.corrcoef(*pair)[0, 1] for pair in pairs], [0, 10, 50])
     print_row("SM424-18, PSSM+PROP, exact profiles", run.cross_validate("sm424-18", "deepmito", search="exact"))
+    jackknife = run.cross_validate("sml3-983", "pspcp-983", "jackknife", search="exact")
+    print_row("SML3-983, jackknife, exact profiles", jackknife)
     print(f"\nFast and exact, {len(pairs)} profiles: median r {median:.3f}, 10th centile {tenth:.3f}, least {low:.3f}")
 
 

@@ -27,6 +27,7 @@ steps:
     state:
       model: {source: default, explain: npz}
       screen: {mode: model}
+      no_first_pass: false
       format: tsv
     out:
       predictions: {rename: Predictions}
