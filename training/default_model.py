@@ -221,7 +221,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="+", choices=parts, help="'install' replaces the shipped model")
     for option in ("--benchmarks", "--out"):
         parser.add_argument(option, type=Path, required=True)
-    parser.add_argument("--threads", type=int, default=min(2, available_cpus()), help="each needs about 7 GB")
+    parser.add_argument("--threads", type=int, default=min(2, available_cpus()), help="allow 7 GB for each")
     options = parser.parse_args()
     tables = Tables(options.out, options.benchmarks, options.threads)
     for part in options.parts:
