@@ -10,7 +10,8 @@ import numpy as np
 from submito_tools.graphs import Array
 from submito_tools.io.fasta import AMINO_ACIDS
 
-# Kyte and Doolittle 1982, in the order of AMINO_ACIDS. The last entry of each table is an unknown residue.
+# Kyte and Doolittle 1982, in the order of AMINO_ACIDS; importing Biopython's copy would slow every start-up.
+# The last entry of each table is an unknown residue.
 _HYDROPATHY = np.array(
     [1.8, -4.5, -3.5, -3.5, 2.5, -3.5, -3.5, -0.4, -3.2, 4.5, 3.8, -3.9, 1.9, 2.8, -1.6, -0.8, -0.7, -0.9, -1.3, 4.2, 0]
 )
