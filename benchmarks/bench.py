@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from timing import Cost, measure
 
-from submito_tools.compartments import COMPARTMENTS, NOT_MITOCHONDRIAL
-from submito_tools.io.fasta import Fasta, Protein, write_fasta
+from submito_tools.io.fasta import Fasta, write_fasta
 from submito_tools.io.files import text_output
+from submito_tools.records import COMPARTMENTS, NOT_MITOCHONDRIAL, Protein
 from submito_tools.system import available_cpus
 
 

@@ -10,14 +10,14 @@ import peers
 from bench import Bench, Row, against
 from timing import Cost, measure
 
-from submito_tools.compartments import NOT_MITOCHONDRIAL, TERMS
-from submito_tools.evaluation.homology import HOMOLOGY_IDENTITY
+from submito_tools.homology.searches import HOMOLOGY_IDENTITY
 from submito_tools.io.fasta import Fasta, record_number
 from submito_tools.io.files import scratch_folder, text_output
 from submito_tools.io.folds import read_folds
 from submito_tools.io.predictions import read_predictions, write_tsv
 from submito_tools.io.pssm import read_pssm
 from submito_tools.profiles.collection import read_profiles
+from submito_tools.records import NOT_MITOCHONDRIAL, TERMS
 
 CHUNKS = 12
 LOCATIONS = {name: terms.uniprot_name for name, terms in TERMS.items()} | {NOT_MITOCHONDRIAL: "Cytoplasm"}

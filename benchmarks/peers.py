@@ -9,11 +9,12 @@ from pathlib import Path
 from bench import Bench, Row
 from timing import Cost, measure
 
-from submito_tools.evaluation.folds import database_size
-from submito_tools.evaluation.homology import EVALUE
+from submito_tools.homology.folds import database_size
+from submito_tools.homology.searches import EVALUE
 from submito_tools.io.arrays import read_arrays
-from submito_tools.io.fasta import AMINO_ACIDS, Protein, write_numbered_fasta
+from submito_tools.io.fasta import write_numbered_fasta
 from submito_tools.io.files import text_output
+from submito_tools.records import AMINO_ACIDS, Protein
 from submito_tools.system import parallel_map
 
 

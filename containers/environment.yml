@@ -27,3 +27,4 @@ dependencies:
   - pip
   - pip:
       - aaindex>=1.1
+      - pyopal>=0.7

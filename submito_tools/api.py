@@ -8,15 +8,16 @@ from typing import get_args
 import pandas as pd
 
 from submito_tools.errors import SubmitoError, UsageError
-from submito_tools.graphs import Device
+from submito_tools.graphs.running import Device
 from submito_tools.io.chunks import flag_duplicate_ids
 from submito_tools.io.explanations import TSV_COLUMNS, explanation_rows
-from submito_tools.io.fasta import Fasta, Protein, make_protein
-from submito_tools.io.predictions import COLUMNS
+from submito_tools.io.fasta import Fasta, make_protein
+from submito_tools.io.predictions import COLUMNS, prediction_row
 from submito_tools.models.model_file import load_model
 from submito_tools.models.predictor import Predictor, Result
 from submito_tools.profiles.collection import read_profiles
 from submito_tools.recipes import needs_profiles
+from submito_tools.records import Protein
 from submito_tools.system import available_cpus
 
 FileName = str | PathLike[str]
@@ -42,7 +43,7 @@ def predict(
     results = _run(
         proteins, model, pssm, assume_mitochondrial, mito_threshold, first_pass, threads, device, explain=False
     )
-    return pd.DataFrame([prediction.row() for prediction, _ in results], columns=list(COLUMNS))
+    return pd.DataFrame([prediction_row(prediction) for prediction, _ in results], columns=list(COLUMNS))
 
 
 def explain(

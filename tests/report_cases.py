@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from submito_tools.io.explanations import Explanation, Neighbour, write_explanations_npz
-from submito_tools.io.fasta import Protein, write_fasta
-from submito_tools.io.predictions import Prediction, write_tsv
+from submito_tools.io.fasta import write_fasta
+from submito_tools.io.predictions import write_tsv
+from submito_tools.records import Prediction, Protein
 
 MODEL = "default:0123abcd"
 MARKUP = "<img/src=x/onerror=alert(1)></script><!--&amp;é"

@@ -4,7 +4,7 @@ import json
 import pytest
 from conftest import DATA, refusal, rows, run
 
-from submito_tools.evaluation.annotation import annotate
+from submito_tools.datasets.annotation import annotate
 from submito_tools.io.fasta import Fasta
 from submito_tools.io.uniprot import Entry, parse_location_comments
 

@@ -10,8 +10,8 @@ from scipy.special import erf, softmax
 from submito_tools.features.esm_encoder import Encoder
 from submito_tools.features.esm_weights import load_weights
 from submito_tools.features.pooling import pool_states, residue_contributions
-from submito_tools.io.fasta import AMINO_ACIDS
 from submito_tools.recipes import Pool
+from submito_tools.records import AMINO_ACIDS
 
 VOCABULARY = ["<cls>", "<pad>", "<eos>", "<unk>", *"LAGVSERTIDPKQNFYMHWCXBUZO"]
 

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from submito_tools.errors import SubmitoError
 from submito_tools.io.chunks import chunk_sizes
-from submito_tools.io.fasta import AMINO_ACIDS, MAX_RESIDUES, Fasta, make_protein, write_fasta
+from submito_tools.io.fasta import MAX_RESIDUES, Fasta, make_protein, write_fasta
+from submito_tools.records import AMINO_ACIDS
 
 SEQUENCE = "MKVLAAGIVALLLAAGCSSHEEPRWQ"
 CLEAN = f">one first\n{SEQUENCE}\n>two\n{SEQUENCE[:-2]}\n"

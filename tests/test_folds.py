@@ -7,8 +7,8 @@ from conftest import DATA, refusal, rows, run
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from submito_tools.evaluation import homology
-from submito_tools.evaluation.folds import Relatives, balanced_folds, find_relatives, place_proteins
+from submito_tools.homology import searches as homology
+from submito_tools.homology.folds import Relatives, balanced_folds, find_relatives, place_proteins
 from submito_tools.io.fasta import Fasta, write_fasta
 
 TRAINING = (DATA / "training.fasta", "--labels", DATA / "training.tsv")

@@ -13,8 +13,8 @@ import pytest
 from conftest import DATA, ROOT
 from test_dataset import DOWNLOADS
 
+from submito_tools.datasets.annotation import annotate, kingdom, mentions_mitochondria
 from submito_tools.errors import SubmitoError
-from submito_tools.evaluation.annotation import annotate, kingdom, mentions_mitochondria
 from submito_tools.io.arrays import read_arrays
 from submito_tools.io.explanations import read_explanations
 from submito_tools.io.fasta import Fasta

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from scipy.stats.contingency import association
 from sklearn import metrics as reference
 
-from submito_tools.compartments import COMPARTMENTS
 from submito_tools.evaluation import metrics
+from submito_tools.records import COMPARTMENTS
 
 OUTER, INNER, SPACE, MATRIX = COMPARTMENTS
 

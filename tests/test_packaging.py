@@ -7,7 +7,17 @@ import sys
 from conftest import EXAMPLE, ROOT, run
 
 # Each may import only those after it.
-LAYERS = [{"cli", "api"}, {"report", "models"}, {"evaluation", "features"}, {"profiles", "recipes"}, {"io"}]
+LAYERS = [
+    {"cli", "api"},
+    {"report", "annotate"},
+    {"evaluation"},
+    {"predict", "models"},
+    {"bundle"},
+    {"methods"},
+    {"datasets", "features"},
+    {"homology", "profiles", "recipes", "graphs"},
+    {"io"},
+]
 
 
 def test_imports_point_one_way():

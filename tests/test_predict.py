@@ -12,10 +12,10 @@ import pytest
 from conftest import DATA, EXAMPLE, ROOT, command, refusal, rows, run
 
 from submito_tools import api
-from submito_tools.compartments import COMPARTMENTS, TERMS
 from submito_tools.errors import SubmitoError
 from submito_tools.io.explanations import read_explanations
 from submito_tools.io.fasta import Fasta
+from submito_tools.records import COMPARTMENTS, TERMS
 
 PROTEINS = {protein.id.split("|")[2]: protein.sequence for protein in Fasta(EXAMPLE)}
 SYNTHASE = PROTEINS["CISY_HUMAN"]

@@ -13,9 +13,10 @@ from submito_tools.errors import SubmitoError
 from submito_tools.features.pspcp import pspcp_terms
 from submito_tools.features.residues import encode_residues
 from submito_tools.io.arrays import read_arrays
-from submito_tools.io.fasta import AMINO_ACIDS, Fasta
+from submito_tools.io.fasta import Fasta
 from submito_tools.io.pssm import read_pssm
 from submito_tools.profiles import search
+from submito_tools.records import AMINO_ACIDS
 
 QUERIES, DATABASE = DATA / "queries.fasta", DATA / "database.fasta"
 PROTEINS = list(Fasta(QUERIES))

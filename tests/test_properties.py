@@ -12,15 +12,15 @@ from hypothesis.extra.numpy import arrays
 from scipy.stats.contingency import association
 from sklearn.metrics import accuracy_score, precision_score, recall_score
 
-from submito_tools.compartments import COMPARTMENTS, NOT_MITOCHONDRIAL
 from submito_tools.evaluation import metrics
 from submito_tools.io.arrays import ArraySet, concatenate, read_arrays, write_arrays
-from submito_tools.io.fasta import AMINO_ACIDS, make_protein
+from submito_tools.io.fasta import make_protein
 from submito_tools.io.files import text_output
 from submito_tools.io.folds import Placement, read_folds, write_folds
 from submito_tools.io.metrics import Metric, read_metrics, write_metrics
-from submito_tools.io.predictions import Prediction, write_gff3, write_json
+from submito_tools.io.predictions import write_gff3, write_json
 from submito_tools.io.pssm import read_pssm
+from submito_tools.records import AMINO_ACIDS, COMPARTMENTS, NOT_MITOCHONDRIAL, Prediction
 
 IDS = st.text("aN0é=+-@\"',;|%#>~\\", min_size=1, max_size=6) | st.sampled_from(["NA", "nan", "id", "0012"])
 FOUR_DECIMALS = st.integers(-10_000, 10_000).map(lambda number: number / 10_000)

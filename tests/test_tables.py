@@ -11,7 +11,8 @@ from submito_tools.errors import SubmitoError
 from submito_tools.io.folds import Placement, read_folds
 from submito_tools.io.ids import join
 from submito_tools.io.labels import read_labels
-from submito_tools.io.predictions import Prediction, read_predictions, write_tsv
+from submito_tools.io.predictions import read_predictions, write_tsv
+from submito_tools.records import Prediction
 
 CLEAN = "id\tcompartment\n0012\tinner_membrane\nNA\tintermembrane_space\n1e5\tmatrix\n"
 EXPECTED = {"0012": ("inner_membrane",), "NA": ("intermembrane_space",), "1e5": ("matrix",)}

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from submito_tools.compartments import TERMS
+from submito_tools.records import TERMS
 from submito_tools.system import run_program
 
 # UniProt lists only direct terms. These ancestors are added, since a term's own name may not place it.

@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 from experiments import Record, Runs, Study, read_records
 
-from submito_tools.compartments import COMPARTMENTS
 from submito_tools.evaluation.scoring import Case, score
 from submito_tools.io.labels import Label
 from submito_tools.recipes import Recipe, load_recipe
+from submito_tools.records import COMPARTMENTS
 from submito_tools.system import available_cpus
 
 PREVALENCE = 0.13

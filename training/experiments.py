@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from submito_tools.evaluation.folds import Relatives, find_relatives, place_proteins
-from submito_tools.evaluation.homology import families
 from submito_tools.evaluation.scoring import Case
-from submito_tools.graphs import Array
+from submito_tools.homology.folds import Relatives, find_relatives, place_proteins
+from submito_tools.homology.searches import families
 from submito_tools.io.arrays import ArraySet, read_arrays
-from submito_tools.io.fasta import Protein
 from submito_tools.io.files import text_output
 from submito_tools.io.labels import Label, read_labels
-from submito_tools.io.predictions import Prediction, read_predictions, write_tsv
+from submito_tools.io.predictions import read_predictions, write_tsv
 from submito_tools.models.model_file import save_model
 from submito_tools.models.training import Trainer
+from submito_tools.numeric import Array
 from submito_tools.profiles.cache import digest
 from submito_tools.recipes import Recipe
+from submito_tools.records import Prediction, Protein
 
 SEEDS = (0, 1, 2)
 # The cases of each fold seed.

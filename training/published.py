@@ -13,7 +13,6 @@ from pathlib import Path
 
 import numpy as np
 
-from submito_tools.compartments import COMPARTMENTS
 from submito_tools.io.arrays import read_arrays
 from submito_tools.io.fasta import Fasta, write_fasta
 from submito_tools.io.files import text_output
@@ -22,6 +21,7 @@ from submito_tools.io.labels import read_labels
 from submito_tools.io.metrics import Metric, read_metrics
 from submito_tools.io.tables import write_table
 from submito_tools.recipes import load_recipe, needs_profiles, shipped_recipes
+from submito_tools.records import COMPARTMENTS
 
 RECIPES = Path(__file__).parent / "recipes"
 SPLITS_OF_80_20 = 20

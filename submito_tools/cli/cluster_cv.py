@@ -40,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def run(options: argparse.Namespace) -> None:
-    from submito_tools.evaluation.folds import find_relatives, place_proteins
+    from submito_tools.homology.folds import find_relatives, place_proteins
     from submito_tools.io.fasta import Fasta, require_scorable
     from submito_tools.io.files import display_name, text_output
     from submito_tools.io.folds import write_folds

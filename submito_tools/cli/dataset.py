@@ -69,7 +69,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def run(options: argparse.Namespace) -> None:
     from dataclasses import replace
 
-    from submito_tools.evaluation.dataset import LABEL_COLUMNS, Filters, build_dataset
+    from submito_tools.datasets.selection import LABEL_COLUMNS, Filters, build_dataset
     from submito_tools.io.fasta import Fasta, write_fasta
     from submito_tools.io.files import display_name, text_output
     from submito_tools.io.ids import accession, require_unique

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from submito_tools.cli.command import Command, bounded, input_name, input_path, output_path
 from submito_tools.cli.features import add_device_option
 from submito_tools.cli.profile_options import DATABASE_HELP, add_search_options, search_profiles
-from submito_tools.compartments import COMPARTMENTS, NOT_MITOCHONDRIAL, UNPLACED
 from submito_tools.console import log, progress
 from submito_tools.errors import UsageError
+from submito_tools.records import COMPARTMENTS, NOT_MITOCHONDRIAL, UNPLACED
 
 if TYPE_CHECKING:
     from submito_tools.models.predictor import Predictor, Result
@@ -99,9 +99,10 @@ def run(options: argparse.Namespace) -> None:
 
     from submito_tools.io.explanations import write_explanations_npz, write_explanations_tsv
     from submito_tools.io.files import text_output
-    from submito_tools.io.predictions import WRITERS, Prediction
+    from submito_tools.io.predictions import WRITERS
     from submito_tools.models.model_file import load_model
     from submito_tools.models.predictor import Predictor
+    from submito_tools.records import Prediction
 
     predictor = Predictor(
         load_model(options.model),

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from submito_tools.cli.command import Command, bounded
 
 if TYPE_CHECKING:
-    from submito_tools.io.fasta import Protein
     from submito_tools.profiles.collection import Profiles
+    from submito_tools.records import Protein
 
 DATABASE_HELP = "a protein FASTA file or BLAST database to build profiles from"
 

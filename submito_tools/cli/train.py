@@ -52,7 +52,6 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _train(options: argparse.Namespace) -> None:
-    from submito_tools.compartments import COMPARTMENTS
     from submito_tools.features.stored import read_features
     from submito_tools.io.arrays import concatenate
     from submito_tools.io.fasta import require_scorable
@@ -64,6 +63,7 @@ def _train(options: argparse.Namespace) -> None:
     from submito_tools.models.model_file import save_model
     from submito_tools.models.training import Trainer
     from submito_tools.recipes import load_recipe
+    from submito_tools.records import COMPARTMENTS
 
     first, recipe = read_features(options.features[0], load_recipe(options.recipe) if options.recipe else None)
     features = concatenate([first, *(read_features(path, recipe)[0] for path in options.features[1:])])

@@ -1,1 +1,1 @@
-"""Data sets, homology, folds and metrics."""
+"""Cross-validation and metrics."""

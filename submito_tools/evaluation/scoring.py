@@ -7,12 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from submito_tools.compartments import COMPARTMENTS, MEMBRANES
 from submito_tools.evaluation import metrics
 from submito_tools.evaluation.metrics import Floats, ratio
 from submito_tools.io.labels import Label
 from submito_tools.io.metrics import Metric
-from submito_tools.io.predictions import UNCERTAIN, Prediction
+from submito_tools.records import COMPARTMENTS, MEMBRANES, Flag, Prediction
 
 CALIBRATION_BINS = 10
 _CALLS = (*COMPARTMENTS, None)
@@ -96,8 +95,8 @@ def _compartment_metrics(cases: Sequence[Case], bootstrap: Bootstrap) -> Iterato
             if call or called[column]:
                 cell = f"{COMPARTMENTS[row]}>{call or 'none'}"
                 yield bootstrap.count("confusion", cell, matrices[0, row, column], actual[row])
-    if any(UNCERTAIN in case.prediction.flags for case in cases):
-        sure = [c.prediction.compartment in COMPARTMENTS and UNCERTAIN not in c.prediction.flags for c in cases]
+    if any(Flag.UNCERTAIN in case.prediction.flags for case in cases):
+        sure = [c.prediction.compartment in COMPARTMENTS and Flag.UNCERTAIN not in c.prediction.flags for c in cases]
         yield from bootstrap.mean("confident_share", "", sure)
         yield from bootstrap.mean("confident_accuracy", "", truth == calls, sure)
     confidence = np.fmax.reduce([case.prediction.probabilities for case in cases], axis=1)

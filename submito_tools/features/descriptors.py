@@ -7,8 +7,8 @@ import re
 
 import numpy as np
 
-from submito_tools.graphs import Array
-from submito_tools.io.fasta import AMINO_ACIDS
+from submito_tools.numeric import Array
+from submito_tools.records import AMINO_ACIDS
 
 # Kyte and Doolittle 1982, in the order of AMINO_ACIDS; importing Biopython's copy would slow every start-up.
 # The last entry of each table is an unknown residue.

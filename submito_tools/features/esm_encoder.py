@@ -9,7 +9,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from submito_tools.features.esm_weights import load_weights
-from submito_tools.graphs import RUNTIME_DOMAIN, Array, Device, Graph, open_session
+from submito_tools.graphs.building import RUNTIME_DOMAIN, Graph
+from submito_tools.graphs.running import Device, open_session
+from submito_tools.numeric import Array
 
 WIDTH = 320
 _HEADS = 20

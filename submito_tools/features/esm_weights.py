@@ -8,8 +8,8 @@ from pathlib import Path
 import safetensors.numpy
 
 from submito_tools.errors import SubmitoError
-from submito_tools.graphs import Array
 from submito_tools.io.files import binary_output
+from submito_tools.numeric import Array
 
 ENCODER = "esm2_t6_8M_UR50D"
 _REVISION = "c731040fcd8d73dceaa04b0a8e6329b345b0f5df"

@@ -13,10 +13,11 @@ from submito_tools.features.esm_encoder import WIDTH, Encoder
 from submito_tools.features.pooling import pool_states
 from submito_tools.features.pspcp import AAINDEX_ENTRIES, pspcp_terms
 from submito_tools.features.residues import encode_residues
-from submito_tools.graphs import Array, Device
-from submito_tools.io.fasta import AMINO_ACIDS
+from submito_tools.graphs.running import Device
+from submito_tools.numeric import Array
 from submito_tools.profiles.collection import Profiles
 from submito_tools.recipes import Features, LanguageModelFeatures, PspcpFeatures, needs_profiles
+from submito_tools.records import AMINO_ACIDS
 from submito_tools.system import parallel_map
 
 Result = TypeVar("Result")

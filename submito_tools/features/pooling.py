@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from submito_tools.graphs import Array
+from submito_tools.numeric import Array
 from submito_tools.recipes import Pool
 
 

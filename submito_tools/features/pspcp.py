@@ -5,8 +5,8 @@ import functools
 import numpy as np
 
 from submito_tools.features.residues import one_hot
-from submito_tools.graphs import Array
-from submito_tools.io.fasta import AMINO_ACIDS
+from submito_tools.numeric import Array
+from submito_tools.records import AMINO_ACIDS
 
 AAINDEX_ENTRIES = (
     *("BULH740101", "EISD840101", "HOPT810101", "RADA880108", "ZIMJ680104"),

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from submito_tools.graphs import Array
-from submito_tools.io.fasta import AMINO_ACIDS
+from submito_tools.numeric import Array
+from submito_tools.records import AMINO_ACIDS
 
 # Kidera, Konishi, Oka, Ooi and Scheraga, J. Protein Chem. 4:23 (1985). AAindex does not carry them.
 _KIDERA_FACTORS = """

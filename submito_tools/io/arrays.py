@@ -18,8 +18,9 @@ from numpy.typing import NDArray
 
 from submito_tools import __version__
 from submito_tools.errors import SubmitoError
-from submito_tools.io.fasta import AMINO_ACIDS, MAX_RESIDUES, Protein
+from submito_tools.io.fasta import MAX_RESIDUES
 from submito_tools.io.files import FormatError, binary_output, is_zip, rereadable
+from submito_tools.records import AMINO_ACIDS, Protein
 
 FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 16 * 2**30

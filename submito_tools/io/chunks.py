@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from submito_tools.errors import SubmitoError, examples
-from submito_tools.io.fasta import Fasta, Protein
-from submito_tools.io.predictions import Prediction
+from submito_tools.io.fasta import Fasta
+from submito_tools.records import Flag, Prediction, Protein
 
 Record = TypeVar("Record", bound=Protein | Prediction)
 
@@ -26,7 +26,7 @@ def chunk_sizes(fasta: Fasta, chunks: int) -> list[int]:
             usable = False
         residues += len(protein.sequence)
         # A chunk of nothing but nucleotides would be refused, although the whole file is not.
-        if "nucleotide" not in protein.flags:
+        if Flag.NUCLEOTIDE not in protein.flags:
             usable, last_protein = True, index
     bounds = [*(cut for cut in cuts if cut <= last_protein), len(fasta)]
     return [stop - start for start, stop in itertools.pairwise(bounds)]
@@ -35,7 +35,7 @@ def chunk_sizes(fasta: Fasta, chunks: int) -> list[int]:
 def flag_duplicate_ids(records: Sequence[Record]) -> list[Record]:
     """No single chunk can see that another holds the same id."""
     counts = Counter(record.id for record in records)
-    return [replace(r, flags=tuple(sorted({*r.flags, "duplicate_id"}))) if counts[r.id] > 1 else r for r in records]
+    return [replace(r, flags=tuple(sorted({*r.flags, Flag.DUPLICATE_ID}))) if counts[r.id] > 1 else r for r in records]
 
 
 def in_order_of(

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from submito_tools.io.arrays import ArraySet, read_arrays, write_arrays
-from submito_tools.io.fasta import Protein
 from submito_tools.io.files import FormatError, text_output
 from submito_tools.io.tables import write_table
+from submito_tools.records import Protein
 
 NEIGHBOURS = 5
 TSV_COLUMNS = ("id", "compartment", "kind", "position", "name", "label", "value")

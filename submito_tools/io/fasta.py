@@ -1,41 +1,23 @@
 """Protein FASTA as people save it."""
 
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
 from submito_tools.errors import SubmitoError, examples
 from submito_tools.io.files import FormatError, read_lines
+from submito_tools.records import AMINO_ACIDS, Flag, Protein
 
-AMINO_ACIDS = "ARNDCQEGHILKMFPSTWYV"
 MAX_RESIDUES = 100_000
 SHORT_LENGTH = 20
 MANY_UNKNOWN_SHARE = 0.2
 NUCLEOTIDE_SHARE = 0.95
-UNSCORABLE_FLAGS = frozenset({"empty", "nucleotide", "all_unknown"})
 
 _LAYOUT = re.compile(r"[\s\d.\-\ufeff\u200b]+")
 _FOREIGN = re.compile(r"[^A-Za-z*]")
-
-
-@dataclass(frozen=True, slots=True)
-class Protein:
-    id: str
-    sequence: str
-    flags: tuple[str, ...] = ()
-    description: str = ""
-
-    @property
-    def scorable(self) -> bool:
-        return UNSCORABLE_FLAGS.isdisjoint(self.flags)
-
-    @property
-    def checksum(self) -> str:
-        return hashlib.sha256(self.sequence.encode()).hexdigest()[:16]
 
 
 def make_protein(identifier: str, text: str, description: str = "") -> Protein:
@@ -64,18 +46,18 @@ def _residues(text: str) -> str:
 def _flags(sequence: str, has_internal_stop: bool) -> tuple[str, ...]:
     length = len(sequence)
     if not length:
-        return ("empty",)
+        return (Flag.EMPTY,)
     # A peptide of a few residues can be all A, C, G and T by chance.
     if length >= 10 and sum(map(sequence.count, "ACGTUN")) >= NUCLEOTIDE_SHARE * length:
-        return ("nucleotide",)
+        return (Flag.NUCLEOTIDE,)
     unknown = length - sum(map(sequence.count, AMINO_ACIDS))
     if unknown == length:
-        return ("all_unknown",)
+        return (Flag.ALL_UNKNOWN,)
     found = {
-        "internal_stop": has_internal_stop,
-        "many_unknown": unknown > MANY_UNKNOWN_SHARE * length,
-        "short": length < SHORT_LENGTH,
-        "no_initial_methionine": sequence[0] != "M",
+        Flag.INTERNAL_STOP: has_internal_stop,
+        Flag.MANY_UNKNOWN: unknown > MANY_UNKNOWN_SHARE * length,
+        Flag.SHORT: length < SHORT_LENGTH,
+        Flag.NO_INITIAL_METHIONINE: sequence[0] != "M",
     }
     return tuple(flag for flag, applies in found.items() if applies)
 
@@ -136,7 +118,7 @@ class Fasta:
         nucleotides = self.residues = 0
         for protein in _parse(path):
             ids[protein.id] += 1
-            nucleotides += "nucleotide" in protein.flags
+            nucleotides += Flag.NUCLEOTIDE in protein.flags
             self.residues += len(protein.sequence)
         self._count = ids.total()
         self.repeated_ids = {identifier for identifier, count in ids.items() if count > 1}
@@ -149,13 +131,13 @@ class Fasta:
     def __iter__(self) -> Iterator[Protein]:
         for protein in _parse(self.path):
             repeated = protein.id in self.repeated_ids
-            yield replace(protein, flags=(*protein.flags, "duplicate_id")) if repeated else protein
+            yield replace(protein, flags=(*protein.flags, Flag.DUPLICATE_ID)) if repeated else protein
 
 
 def write_fasta(stream: TextIO, proteins: Iterable[Protein]) -> None:
     for protein in proteins:
         sequence = protein.sequence
-        if "internal_stop" in protein.flags:
+        if Flag.INTERNAL_STOP in protein.flags:
             # The position is not kept, but the flag must survive the round trip.
             sequence = "*" + sequence
         stream.write(f">{protein.id} {protein.description}".rstrip() + f"\n{sequence}\n")

@@ -5,13 +5,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from submito_tools.compartments import COMPARTMENTS, NOT_MITOCHONDRIAL, TERMS, UNPLACED
 from submito_tools.errors import examples
 from submito_tools.io.files import FormatError
-from submito_tools.io.tables import ID_COLUMNS, Row, read_table
+from submito_tools.io.tables import ID_COLUMNS, Row, read_count, read_table, split_list
+from submito_tools.records import (
+    COMPARTMENTS,
+    NOT_MITOCHONDRIAL,
+    TERMS,
+    UNLOCATED,
+    UNPLACED,
+    Evidence,
+    Region,
+    Segment,
+    Signal,
+)
 
 LABEL_COLUMNS = ("compartment", "compartments", "label", "location", "localization", "localisation", "class")
-_ORDER = (*COMPARTMENTS, UNPLACED, NOT_MITOCHONDRIAL)
+_ORDER = (*COMPARTMENTS, UNPLACED, NOT_MITOCHONDRIAL, UNLOCATED)
+_NO_SEGMENTS = "none"
+_SEGMENT = re.compile(rf"({'|'.join(Segment)}):(\d{{1,6}})-(\d{{1,6}})")
 _NICKNAMES = {
     "outer_membrane": ("outer", "om", "mom", "omm", "outer mitochondrial membrane"),
     "inner_membrane": ("inner", "im", "mim", "imm", "inner mitochondrial membrane"),
@@ -19,6 +31,7 @@ _NICKNAMES = {
     "matrix": ("mm",),
     UNPLACED: ("mitochondrial", "mitochondria", "GO:0005739", "SL-0173"),
     NOT_MITOCHONDRIAL: ("non-mitochondrial", "non-mito", "not mito"),
+    UNLOCATED: (),
 }
 
 
@@ -33,12 +46,29 @@ _SPELLINGS |= {_squash(terms.go_name + terms.go_id): name for name, terms in TER
 
 @dataclass(frozen=True)
 class Label:
+    """What is known of one protein: its place and, optionally, its signal and membrane segments."""
+
     compartments: tuple[str, ...]
+    # Every cell of its row.
     columns: Row = field(default_factory=dict)
+    # None is unknown. A protein known to have neither has Signal.NONE and no segments.
+    signal: Signal | None = None
+    cleavage_site: int | None = None
+    segments: tuple[Region, ...] | None = None
+
+    @property
+    def located(self) -> bool:
+        """Whether the label says anything about where the protein is."""
+        return self.compartments != (UNLOCATED,)
 
     @property
     def mitochondrial(self) -> bool:
-        return self.compartments != (NOT_MITOCHONDRIAL,)
+        """Whether the protein is known to be in mitochondria."""
+        return self.located and self.compartments != (NOT_MITOCHONDRIAL,)
+
+    def evidence(self, column: str = "evidence") -> str:
+        """What the location, or another target, rests on. A table that does not say is taken at its word."""
+        return self.columns.get(column) or Evidence.LISTED
 
     @property
     def single(self) -> str | None:
@@ -54,7 +84,7 @@ def parse_compartments(path: Path, line: int, cell: str) -> tuple[str, ...]:
     names = {_SPELLINGS.get(_squash(part)) for part in re.split(r"[;,|]", cell) if part.strip()}
     if not names or None in names:
         raise FormatError(path, f"unknown label {examples([cell])}; use {', '.join(_ORDER)}", line)
-    if len(names) > 1 and NOT_MITOCHONDRIAL in names:
+    if len(names) > 1 and names & {NOT_MITOCHONDRIAL, UNLOCATED}:
         raise FormatError(path, f"the label {examples([cell])} contradicts itself", line)
     return tuple(name for name in _ORDER if name in names and (name != UNPLACED or len(names) == 1))
 
@@ -67,7 +97,31 @@ def read_labels(paths: Sequence[Path]) -> dict[str, Label]:
             if row["id"] in labels:
                 raise FormatError(path, f"{examples([row['id']])} is labelled more than once", line)
             compartments = parse_compartments(path, line, row["compartment"])
-            labels[row["id"]] = Label(compartments, {**row, "compartment": ";".join(compartments)})
+            labels[row["id"]] = Label(
+                compartments, {**row, "compartment": ";".join(compartments)}, *_targets(path, line, row)
+            )
         if len(labels) == before:
             raise FormatError(path, "has a header but no labels")
     return labels
+
+
+def format_segments(segments: Sequence[Region] | None) -> str:
+    """The `segments` cell: `helix:10-30;helix:45-66`, `none`, or empty if they are unknown."""
+    if segments is None:
+        return ""
+    return ";".join(f"{segment.kind}:{segment.start}-{segment.end}" for segment in segments) or _NO_SEGMENTS
+
+
+def _targets(path: Path, line: int, row: Row) -> tuple[Signal | None, int | None, tuple[Region, ...] | None]:
+    signal, site, segments = (row.get(name, "") for name in ("signal", "cleavage_site", "segments"))
+    signal, site, segments = ("" if cell == "NA" else cell for cell in (signal, site, segments))
+    if signal and signal not in set(Signal):
+        raise FormatError(path, f"unknown signal {examples([signal])}; use {', '.join(Signal)}", line)
+    found = [_SEGMENT.fullmatch(item) for item in split_list(segments) if item != _NO_SEGMENTS]
+    if not all(match and 1 <= int(match[2]) <= int(match[3]) for match in found):
+        raise FormatError(path, f"segments are written as helix:10-30;strand:41-49 or {_NO_SEGMENTS}", line)
+    return (
+        Signal(signal) if signal else None,
+        (read_count(path, line, site) or None) if site else None,
+        tuple(Region(Segment(m[1]), int(m[2]), int(m[3])) for m in found if m) if segments else None,
+    )

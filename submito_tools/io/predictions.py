@@ -3,16 +3,15 @@
 import json
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 from urllib.parse import quote
 
-from submito_tools.compartments import COMPARTMENTS, NOT_MITOCHONDRIAL, TERMS
 from submito_tools.errors import examples
 from submito_tools.io.files import FormatError
 from submito_tools.io.labels import parse_compartments
-from submito_tools.io.tables import ID_COLUMNS, read_count, read_number, read_table, split_list, write_table
+from submito_tools.io.tables import ID_COLUMNS, Row, read_count, read_number, read_table, split_list, write_table
+from submito_tools.records import COMPARTMENTS, TERMS, Flag, Prediction, call_confidence
 
 PROBABILITY_COLUMNS = tuple(f"p_{name}" for name in COMPARTMENTS)
 COLUMNS = (
@@ -25,71 +24,81 @@ COLUMNS = (
     *PROBABILITY_COLUMNS,
     "flags",
     "model",
+    "gene",
+    "confidence",
+    "candidates",
+    "basis",
+    "signal",
+    "p_presequence",
+    "cleavage_site",
+    "membrane",
+    "helices",
+    "known_location",
+    "relative",
+    "relative_identity",
+    "relative_location",
+    "threshold",
 )
-BELOW_THRESHOLD = "below_threshold"
-UNCERTAIN = "uncertain"
+# How each column is read back. Apart from the compartments' probabilities, each is the Prediction's field of that name.
+_SHARES = (
+    "score",
+    "p_mitochondrial",
+    *PROBABILITY_COLUMNS,
+    "confidence",
+    "p_presequence",
+    "relative_identity",
+    "threshold",
+)
+_COUNTS = ("length", "cleavage_site", "helices")
+_LISTS = ("flags", "candidates", "known_location", "relative_location")
+_TEXTS = ("id", "model", "gene", "basis", "signal", "membrane", "relative")
 _SOURCE = "submito-tools"
 _AUTOMATIC_EVIDENCE = "ECO:0000256"
 
 
-@dataclass(frozen=True)
-class Prediction:
-    """An empty compartment means that the record could not be scored. NaN is an empty cell."""
+def prediction_row(call: Prediction) -> tuple[object, ...]:
+    """The cells under COLUMNS."""
+    derived = {
+        "go_term": TERMS[call.compartment].go_id if call.compartment in TERMS else "",
+        "flags": tuple(sorted(call.flags)),
+        **dict(zip(PROBABILITY_COLUMNS, call.probabilities, strict=True)),
+    }
+    values = (derived[name] if name in derived else getattr(call, name) for name in COLUMNS)
+    return tuple(";".join(value) if isinstance(value, tuple) else _plain(value) for value in values)
 
-    id: str
-    length: int | None
-    compartment: str = ""
-    score: float = math.nan
-    p_mitochondrial: float = math.nan
-    # In the order of COMPARTMENTS, and conditional on the protein being mitochondrial.
-    probabilities: tuple[float, ...] = (math.nan,) * len(COMPARTMENTS)
-    flags: tuple[str, ...] = ()
-    model: str = ""
-    # For JSON only; the table does not hold it.
-    sequence: str = ""
 
-    @property
-    def screened_out(self) -> bool:
-        return self.compartment == NOT_MITOCHONDRIAL or BELOW_THRESHOLD in self.flags
-
-    @property
-    def best_compartment(self) -> str | None:
-        """Where the protein would be if it were mitochondrial."""
-        if self.compartment in COMPARTMENTS:
-            return self.compartment
-        known = {name: p for name, p in zip(COMPARTMENTS, self.probabilities, strict=True) if not math.isnan(p)}
-        return max(known, key=known.__getitem__, default=None)
-
-    def row(self) -> tuple[object, ...]:
-        go_term = TERMS[self.compartment].go_id if self.compartment in TERMS else ""
-        scores = (self.score, self.p_mitochondrial, *self.probabilities)
-        return self.id, self.length, self.compartment, go_term, *scores, ";".join(sorted(self.flags)), self.model
+def _plain(value: object) -> object:
+    return str(value) if isinstance(value, str) else value
 
 
 def read_predictions(path: Path) -> Iterator[Prediction]:
     """Only `id` and `compartment` are needed, so another predictor's table can be read too."""
     line = 0
     for line, row in read_table(path, {"id": ID_COLUMNS, "compartment": ["compartment"]}):
-        names = parse_compartments(path, line, row["compartment"]) if row["compartment"] else ("",)
-        if len(names) > 1:
-            raise FormatError(path, f"{examples([row['compartment']])} is not one compartment; are these labels?", line)
-        scores = [
-            read_number(path, line, row.get(name, "")) for name in ("score", "p_mitochondrial", *PROBABILITY_COLUMNS)
-        ]
-        if any(score < 0 or score > 1 for score in scores):
-            raise FormatError(path, "a probability lies outside 0 to 1", line)
-        length = read_count(path, line, row["length"]) if row.get("length") else None
-        flags = tuple(split_list(row.get("flags", "")))
-        score, p_mitochondrial, *others = scores
-        yield Prediction(
-            row["id"], length, names[0], score, p_mitochondrial, tuple(others), flags, row.get("model", "")
-        )
+        yield _read_row(path, line, row)
     if not line:
         raise FormatError(path, "has a header but no predictions")
 
 
+def _read_row(path: Path, line: int, row: Row) -> Prediction:
+    names = parse_compartments(path, line, row["compartment"]) if row["compartment"] else ("",)
+    if len(names) > 1:
+        raise FormatError(path, f"{examples([row['compartment']])} is not one compartment; are these labels?", line)
+    fields: dict[str, Any] = {name: read_number(path, line, row.get(name, "")) for name in _SHARES}
+    if any(share < 0 or share > 1 for share in fields.values()):
+        raise FormatError(path, "a probability lies outside 0 to 1", line)
+    fields["probabilities"] = tuple(fields.pop(name) for name in PROBABILITY_COLUMNS)
+    fields |= {name: read_count(path, line, row[name]) if row.get(name) else None for name in _COUNTS}
+    fields |= {name: tuple(split_list(row.get(name, ""))) for name in _LISTS}
+    fields |= {name: row.get(name, "") for name in _TEXTS}
+    if math.isnan(fields["confidence"]):
+        assumed = Flag.BELOW_THRESHOLD in fields["flags"]
+        fields["confidence"] = call_confidence(names[0], fields["score"], fields["p_mitochondrial"], assumed)
+    return Prediction(compartment=names[0], **fields)
+
+
 def write_tsv(stream: TextIO, predictions: Iterable[Prediction]) -> None:
-    write_table(stream, COLUMNS, (prediction.row() for prediction in predictions))
+    write_table(stream, COLUMNS, map(prediction_row, predictions))
 
 
 def write_gff3(stream: TextIO, predictions: Iterable[Prediction]) -> None:
@@ -129,7 +138,7 @@ def _json_entry(prediction: Prediction) -> dict[str, object]:
         comments.append({"type": "SUBCELLULAR_LOCATION", "locations": [{"location": location}]})
     row = (
         (None if math.isnan(value) else round(value, 4)) if isinstance(value, float) else value
-        for value in prediction.row()
+        for value in prediction_row(prediction)
     )
     return {
         "accession": prediction.id,

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from submito_tools.io.fasta import AMINO_ACIDS
 from submito_tools.io.files import FormatError, WrongKindError, read_lines
+from submito_tools.records import AMINO_ACIDS
 
 _ROW = re.compile(r"\s*(\d{1,9}) +([A-Za-z*])( .*)")
 # Scores can touch, as in -10-11.

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from submito_tools.errors import SubmitoError
-from submito_tools.graphs import Array, Graph
+from submito_tools.graphs.building import Graph
 from submito_tools.models.examples import Example, weights
+from submito_tools.numeric import Array
 from submito_tools.recipes import Convolution
 
 # oneDNN hangs when it is held to one thread.

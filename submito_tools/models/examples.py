@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from submito_tools.evaluation.folds import balanced_folds
-from submito_tools.graphs import Array
+from submito_tools.homology.folds import balanced_folds
 from submito_tools.io.labels import Label
 from submito_tools.io.tables import column_name
+from submito_tools.numeric import Array
 from submito_tools.recipes import Weighting
 
 

@@ -10,8 +10,8 @@ from typing import Any, Literal, NamedTuple
 import yaml
 from pydantic import Field
 
+from submito_tools.bundle.vetting import check_graph
 from submito_tools.errors import SubmitoError
-from submito_tools.graphs import check_graph
 from submito_tools.io.arrays import check_version, open_archive, read_bytes
 from submito_tools.io.files import FormatError, binary_output
 from submito_tools.recipes import DATA_FOLDER, Recipe, Section, parse_yaml, validate

@@ -11,15 +11,15 @@ import numpy as np
 from submito_tools.errors import UsageError
 from submito_tools.features.extraction import Encoded, Extractor
 from submito_tools.features.pooling import residue_contributions
-from submito_tools.graphs import Array, Device
+from submito_tools.graphs.running import Device
 from submito_tools.io.arrays import ArraySet
 from submito_tools.io.explanations import NEIGHBOURS, Explanation, Neighbour
-from submito_tools.io.fasta import Protein
-from submito_tools.io.predictions import Prediction
 from submito_tools.models.model_file import Model, TrainingProtein, load_model
 from submito_tools.models.scorer import MITOCHONDRIAL, FirstPassScorer, Scorer, make_call
+from submito_tools.numeric import Array
 from submito_tools.profiles.collection import Profiles
 from submito_tools.recipes import LanguageModelFeatures
+from submito_tools.records import Prediction, Protein
 from submito_tools.system import parallel_map
 
 # Proteins in memory at once.

@@ -6,12 +6,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import onnxruntime
 
-from submito_tools.compartments import COMPARTMENTS, NOT_MITOCHONDRIAL, UNPLACED
 from submito_tools.errors import SubmitoError
 from submito_tools.features.descriptors import describe
-from submito_tools.graphs import Array, open_session
-from submito_tools.io.fasta import Protein
-from submito_tools.io.predictions import BELOW_THRESHOLD, UNCERTAIN, Prediction
+from submito_tools.graphs.running import open_session
+from submito_tools.numeric import Array
+from submito_tools.records import COMPARTMENTS, NOT_MITOCHONDRIAL, UNPLACED, Flag, Prediction, Protein, call_confidence
 
 # The screen's classes are: not mitochondrial, mitochondrial.
 MITOCHONDRIAL = 1
@@ -71,15 +70,24 @@ def make_call(
     score, flags = probabilities.get(compartment, p_mitochondrial), protein.flags
     if p_mitochondrial < threshold:
         if assume_mitochondrial:
-            flags += (BELOW_THRESHOLD,)
+            flags += (Flag.BELOW_THRESHOLD,)
         else:
             compartment, score = NOT_MITOCHONDRIAL, 1 - p_mitochondrial
     # Rounded as the table writes them, so that a format converted from the table equals one written directly.
     scores = (score, p_mitochondrial, *(probabilities.get(name, math.nan) for name in COMPARTMENTS))
     score, p_mitochondrial, *columns = (round(float(value), 4) for value in scores)
     if compartment in COMPARTMENTS and score < uncertain_below:
-        flags += (UNCERTAIN,)
+        flags += (Flag.UNCERTAIN,)
     sequence = protein.sequence
     return Prediction(
-        protein.id, len(sequence), compartment, score, p_mitochondrial, tuple(columns), flags, model, sequence
+        protein.id,
+        len(sequence),
+        compartment,
+        score,
+        p_mitochondrial,
+        tuple(columns),
+        flags,
+        model,
+        sequence=sequence,
+        confidence=round(call_confidence(compartment, score, p_mitochondrial, assume_mitochondrial), 4),
     )

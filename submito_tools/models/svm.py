@@ -17,10 +17,11 @@ from sklearn.utils.extmath import randomized_svd
 from submito_tools.errors import SubmitoError
 from submito_tools.evaluation.metrics import confusion_matrix, gcc
 from submito_tools.features.pspcp import AAINDEX_ENTRIES
-from submito_tools.graphs import Array, Graph
-from submito_tools.io.fasta import AMINO_ACIDS
+from submito_tools.graphs.building import Graph
 from submito_tools.models.examples import Example, family_folds, weights
+from submito_tools.numeric import Array
 from submito_tools.recipes import ProjectedSvm, PspcpSvm
+from submito_tools.records import AMINO_ACIDS
 
 Svm = ProjectedSvm | PspcpSvm
 # The kernel matrix takes eight bytes for each pair of proteins.

@@ -8,23 +8,22 @@ from importlib import metadata
 import numpy as np
 
 from submito_tools import __version__
-from submito_tools.compartments import COMPARTMENTS
 from submito_tools.console import progress
 from submito_tools.errors import SubmitoError
-from submito_tools.evaluation.homology import families
 from submito_tools.evaluation.metrics import confusion_matrix, gcc
 from submito_tools.evaluation.scoring import Case, score
 from submito_tools.features.descriptors import describe
-from submito_tools.graphs import Array
+from submito_tools.homology.searches import families
 from submito_tools.io.arrays import ArraySet
 from submito_tools.io.folds import Placement
 from submito_tools.io.labels import Label
-from submito_tools.io.predictions import Prediction
 from submito_tools.models.examples import Example, family_folds
 from submito_tools.models.model_file import Card, Model
 from submito_tools.models.scorer import MITOCHONDRIAL, FirstPassScorer, Scorer, make_call
 from submito_tools.models.svm import fit_svm, validation_gcc
+from submito_tools.numeric import Array
 from submito_tools.recipes import Classifier, Convolution, Recipe
+from submito_tools.records import COMPARTMENTS, Prediction
 from submito_tools.system import parallel_map
 
 # With more folds than this (a jackknife), the next fold is too small to validate on.

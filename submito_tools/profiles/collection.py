@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from submito_tools.errors import SubmitoError, examples
 from submito_tools.io.arrays import ArraySet, read_arrays
-from submito_tools.io.fasta import AMINO_ACIDS, Protein
 from submito_tools.io.files import FormatError, WrongKindError, is_zip
 from submito_tools.io.pssm import read_pssm
+from submito_tools.records import AMINO_ACIDS, Protein
 
 NO_PROFILE = "no_profile"
 Matrix = NDArray[np.int8]

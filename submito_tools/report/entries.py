@@ -8,12 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from submito_tools.compartments import NOT_MITOCHONDRIAL
 from submito_tools.errors import SubmitoError, examples
 from submito_tools.io.explanations import Explanation, read_explanations
-from submito_tools.io.fasta import Fasta, Protein
+from submito_tools.io.fasta import Fasta
 from submito_tools.io.files import display_name
-from submito_tools.io.predictions import Prediction, read_predictions
+from submito_tools.io.predictions import read_predictions
+from submito_tools.records import NOT_MITOCHONDRIAL, Prediction, Protein
 from submito_tools.report.vocabulary import BANDS
 
 Item = TypeVar("Item")

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from Bio.SeqUtils.ProtParamData import kd as kyte_doolittle
 
-from submito_tools.compartments import COMPARTMENTS
 from submito_tools.io.explanations import Explanation
+from submito_tools.records import COMPARTMENTS
 from submito_tools.report.entries import Entry
 from submito_tools.report.summary import Summary
 from submito_tools.report.vocabulary import CALLS, COMPARTMENT_CALLS, describe_label, short_description, uniprot_url

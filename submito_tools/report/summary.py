@@ -4,8 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from submito_tools.compartments import COMPARTMENTS, UNPLACED
-from submito_tools.io.predictions import BELOW_THRESHOLD
+from submito_tools.records import COMPARTMENTS, UNPLACED, Flag
 from submito_tools.report.entries import Entry
 from submito_tools.report.vocabulary import CALLS, COMPARTMENT_CALLS, describe_flag
 
@@ -24,7 +23,7 @@ class Summary:
         self.models = sorted({prediction.model for prediction in predictions} - {""})
         self.flag_counts = Counter(flag for prediction in predictions for flag in prediction.flags)
         self.flags = {flag: describe_flag(flag) for flag, _ in self.flag_counts.most_common()}
-        self.assumed = self.flag_counts[BELOW_THRESHOLD]
+        self.assumed = self.flag_counts[Flag.BELOW_THRESHOLD]
         scored = {
             name
             for prediction in predictions

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from submito_tools.compartments import NOT_MITOCHONDRIAL, UNPLACED
 from submito_tools.io.fasta import MANY_UNKNOWN_SHARE, SHORT_LENGTH
 from submito_tools.io.ids import accession
+from submito_tools.records import NOT_MITOCHONDRIAL, UNPLACED
 
 
 class Call(NamedTuple):

@@ -7,19 +7,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from submito_tools.compartments import NOT_MITOCHONDRIAL, UNPLACED
+from submito_tools.datasets.annotation import EVIDENCE_LEVELS, Annotation, annotate, kingdom, mentions_mitochondria
 from submito_tools.errors import SubmitoError
-from submito_tools.evaluation.annotation import (
-    EVIDENCE_LEVELS,
-    Annotation,
-    annotate,
-    kingdom,
-    mentions_mitochondria,
-)
-from submito_tools.evaluation.homology import non_redundant
-from submito_tools.io.fasta import Protein, make_protein
+from submito_tools.homology.searches import non_redundant
+from submito_tools.io.fasta import make_protein
 from submito_tools.io.files import FormatError
 from submito_tools.io.uniprot import Entry, read_uniprot
+from submito_tools.records import NOT_MITOCHONDRIAL, UNPLACED, Protein
 
 LABEL_COLUMNS = ("id", "compartment", "evidence", "kingdom", "topology", "elsewhere", "source")
 

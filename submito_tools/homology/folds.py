@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from submito_tools.errors import SubmitoError
-from submito_tools.evaluation.homology import Pair, blast_clusters, blast_homologues
+from submito_tools.homology.searches import Pair, blast_clusters, blast_homologues
 from submito_tools.io.folds import Placement
 
 # E-values grow with the database. Capped at about SM424-18's residues, a larger set cannot hide homologues that way.

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from submito_tools.compartments import COMPARTMENTS, NOT_MITOCHONDRIAL, TERMS, UNPLACED
 from submito_tools.io.uniprot import Entry, Location
+from submito_tools.records import COMPARTMENTS, NOT_MITOCHONDRIAL, TERMS, UNPLACED
 
 # Best first. `listed` is a label taken as given from a table with a compartment column.
 EVIDENCE_LEVELS = ("experimental", "listed", "inferred", "go")

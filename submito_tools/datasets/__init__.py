@@ -1,0 +1,1 @@
+"""From UniProt entries to labels and residue targets."""

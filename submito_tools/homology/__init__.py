@@ -1,0 +1,1 @@
+"""Who is related to whom: searches, relatives, clusters and folds."""
