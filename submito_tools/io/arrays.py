@@ -16,13 +16,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from submito_tools import __version__
 from submito_tools.errors import SubmitoError
+from submito_tools.io.array_stream import FORMAT_VERSION, array_writer
 from submito_tools.io.fasta import MAX_RESIDUES
-from submito_tools.io.files import FormatError, binary_output, is_zip, rereadable
+from submito_tools.io.files import FormatError, is_zip, rereadable
 from submito_tools.records import AMINO_ACIDS, Protein
 
-FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 16 * 2**30
 _MADE_BY = {"profiles": "mito-pssm", "features": "mito-features", "explanations": "mito-predict --explain"}
 _PER_RESIDUE_WIDTHS = {"profiles": len(AMINO_ACIDS), "explanations": 1}
@@ -103,22 +102,10 @@ def check_version(path: Path, found: object, supported: int) -> None:
 
 
 def write_arrays(path: Path, kind: str, content: ArraySet) -> None:
-    proteins, per_residue = content.proteins, content.values[0].ndim == 2
-    meta = {**content.meta, "kind": kind, "format_version": FORMAT_VERSION, "written_by": __version__}
-    arrays: dict[str, Any] = {
-        "meta": np.array(json.dumps(meta)),
-        "ids": np.array([protein.id for protein in proteins]),
-        "flags": np.array([";".join(protein.flags) for protein in proteins]),
-        "residues": np.frombuffer("".join(protein.sequence for protein in proteins).encode(), np.uint8),
-        "residue_offsets": np.cumsum([0, *(len(protein.sequence) for protein in proteins)]),
-        "values": np.concatenate(content.values) if per_residue else np.stack(content.values),
-        **content.columns,
-    }
-    if per_residue:
-        arrays["offsets"] = arrays["residue_offsets"]
-    with binary_output(path) as stream:
-        # Embeddings barely compress; profiles and residue encodings shrink severalfold.
-        (np.savez_compressed if per_residue else np.savez)(stream, **arrays)
+    """Write arrays that are already in memory; `array_writer` takes them one by one."""
+    with array_writer(path, kind, content.meta) as writer:
+        for row, (protein, values) in enumerate(zip(content.proteins, content.values, strict=True)):
+            writer.add(protein, values, {name: column[row] for name, column in content.columns.items()})
 
 
 def read_arrays(path: Path, kind: str | None = None) -> ArraySet:

@@ -1,0 +1,99 @@
+"""Writing an NPZ file one protein at a time, so that memory does not grow with the number of proteins."""
+
+import json
+import math
+import tempfile
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from submito_tools import __version__
+from submito_tools.io.files import STANDARD_STREAM, binary_output
+from submito_tools.records import Protein
+
+FORMAT_VERSION = 1
+_PROTEINS_PER_BATCH = 256
+
+
+class ArrayWriter:
+    """Collects the arrays of an NPZ file in a scratch file, because each must start with its final size."""
+
+    def __init__(self, scratch: IO[bytes]) -> None:
+        self._scratch = scratch
+        self._batch: list[tuple[Protein, NDArray[Any], Mapping[str, ArrayLike]]] = []
+        self._residues = 0
+        self._per_residue = False
+        # For each array: where its pieces lie in the scratch file, and their types and shapes.
+        self._pieces: defaultdict[str, list[tuple[int, np.dtype[Any], tuple[int, ...]]]] = defaultdict(list)
+        self._set_aside("residue_offsets", np.zeros(1, np.int64))
+
+    def add(self, protein: Protein, values: NDArray[Any], columns: Mapping[str, ArrayLike] | None = None) -> None:
+        """Append a protein with its vector, or its matrix of one row per residue, and its row of each further array."""
+        if len(self._batch) == _PROTEINS_PER_BATCH:
+            self._set_batch_aside()
+        self._batch.append((protein, values, columns or {}))
+
+    def _set_aside(self, name: str, piece: NDArray[Any]) -> None:
+        self._pieces[name].append((self._scratch.tell(), piece.dtype, piece.shape))
+        self._scratch.write(piece.tobytes())
+
+    def _set_batch_aside(self) -> None:
+        proteins, values, columns = zip(*self._batch, strict=True)
+        self._batch = []
+        self._per_residue = values[0].ndim == 2
+        ends = self._residues + np.cumsum([len(protein.sequence) for protein in proteins], dtype=np.int64)
+        self._residues = int(ends[-1])
+        pieces = {
+            "ids": np.array([protein.id for protein in proteins]),
+            "flags": np.array([";".join(protein.flags) for protein in proteins]),
+            "residues": np.frombuffer("".join(protein.sequence for protein in proteins).encode(), np.uint8),
+            "residue_offsets": ends,
+            "values": np.concatenate(values) if self._per_residue else np.stack(values),
+            **{name: np.array([row[name] for row in columns]) for name in columns[0]},
+        }
+        for name, piece in pieces.items():
+            self._set_aside(name, piece)
+
+    def save(self, stream: IO[bytes], meta: Mapping[str, Any]) -> None:
+        """Write the whole archive; at least one protein must have been added."""
+        self._set_batch_aside()
+        self._set_aside("meta", np.array(json.dumps(meta)))
+        if self._per_residue:
+            self._pieces["offsets"] = self._pieces["residue_offsets"]
+        # Embeddings barely compress; profiles and residue encodings shrink severalfold.
+        compression = zipfile.ZIP_DEFLATED if self._per_residue else zipfile.ZIP_STORED
+        with zipfile.ZipFile(stream, "w", compression) as archive:
+            for name in self._pieces:
+                with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                    self._join(name, member)
+
+    def _join(self, name: str, member: IO[bytes]) -> None:
+        _, dtypes, shapes = zip(*self._pieces[name], strict=True)
+        # Text is stored at one width, that of the longest.
+        common = np.result_type(*set(dtypes))
+        shape = (sum(shape[0] for shape in shapes), *shapes[0][1:]) if shapes[0] else ()
+        np.lib.format.write_array_header_1_0(member, {"descr": common.str, "fortran_order": False, "shape": shape})
+        for position, dtype, piece_shape in self._pieces[name]:
+            self._scratch.seek(position)
+            content = self._scratch.read(math.prod(piece_shape) * dtype.itemsize)
+            member.write(np.frombuffer(content, dtype).astype(common, copy=False).tobytes())
+
+
+@contextmanager
+def array_writer(path: Path, kind: str, meta: Mapping[str, Any]) -> Iterator[ArrayWriter]:
+    """A writer of the files that `read_arrays` reads. The file appears when the block ends without an error."""
+    # The scratch file goes beside the output, because the temporary folder is often small or held in memory.
+    is_stream = path == STANDARD_STREAM or (path.exists() and not path.is_file())
+    with (
+        binary_output(path) as stream,
+        tempfile.TemporaryFile(dir=None if is_stream else path.resolve().parent) as scratch,
+    ):
+        writer = ArrayWriter(scratch)
+        yield writer
+        writer.save(stream, {**meta, "kind": kind, "format_version": FORMAT_VERSION, "written_by": __version__})
