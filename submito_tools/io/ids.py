@@ -10,11 +10,14 @@ from submito_tools.errors import SubmitoError, examples
 
 Value = TypeVar("Value")
 _UNIPROT_ID = re.compile(r"(?:sp|tr)\|([^|]+)(?:\|.*)?")
+_NCBI_ID = re.compile(r"(?:gi\|\d+\|)?(?:ref|gb|emb|dbj|sp|tpg|tpe|tpd)\|([^|]+)(?:\|.*)?")
+# Its groups are the protein and the gene name.
+GENCODE_ID = re.compile(r"(ENS[A-Z]*[PT]\d[^|]*)\|(?:[^|]*\|){4,5}([^|]*)\|\d+\|?")
 
 
 def accession(identifier: str) -> str:
-    """`sp|P12345|NAME` gives `P12345`; any other id is its own accession."""
-    match = _UNIPROT_ID.fullmatch(identifier)
+    """`sp|P12345|NAME` gives `P12345`, and so for NCBI's and GENCODE's ids; any other id is its own accession."""
+    match = _UNIPROT_ID.fullmatch(identifier) or _NCBI_ID.fullmatch(identifier) or GENCODE_ID.fullmatch(identifier)
     return match[1] if match else identifier
 
 
@@ -24,6 +27,7 @@ def _loosely(identifier: str) -> str:
 
 
 def require_unique(ids: Iterable[str], source: str) -> None:
+    """An error if any id appears twice."""
     if repeated := [identifier for identifier, count in Counter(ids).items() if count > 1]:
         raise SubmitoError(f"{source}: ids must be unique, but {examples(repeated)} appears more than once")
 
