@@ -17,7 +17,7 @@ from typing import TypeVar
 
 from playwright.sync_api import sync_playwright
 
-from submito_tools.io.explanations import read_explanations, write_explanations_npz
+from submito_tools.io.explanations import explanation_writer, read_explanations
 from submito_tools.io.fasta import Fasta, write_fasta
 from submito_tools.io.files import scratch_folder, text_output
 from submito_tools.io.predictions import read_predictions, write_tsv
@@ -44,10 +44,9 @@ def repeated(inputs: Inputs, count: int, folder: Path) -> Inputs:
         write_tsv(stream, copies)
     with text_output(fasta) as stream:
         write_fasta(stream, (replace(p, id=f"{p.id}_{n}") for n, p in numbered(list(Fasta(inputs[1])))))
-    explanations = numbered(read_explanations(inputs[2]))
-    write_explanations_npz(
-        explain, [replace(e, protein=replace(e.protein, id=f"{e.protein.id}_{n}")) for n, e in explanations]
-    )
+    with explanation_writer(explain, as_tsv=False) as write:
+        for n, item in numbered(read_explanations(inputs[2])):
+            write(replace(item, protein=replace(item.protein, id=f"{item.protein.id}_{n}")))
     return table, fasta, explain
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from submito_tools.io.explanations import Explanation, Neighbour, write_explanations_npz
+from submito_tools.io.explanations import Explanation, Neighbour, explanation_writer
 from submito_tools.io.fasta import write_fasta
 from submito_tools.io.predictions import write_tsv
 from submito_tools.records import Prediction, Protein
@@ -50,5 +50,7 @@ def write_inputs(folder, cases):
         evidence[:20], evidence[20:25] = 0.09, -0.03
         unread = (384, 872) if len(evidence) == 1000 else (0, 0)
         explanations.append(Explanation(protein, prediction.compartment, evidence, near, unread))
-    write_explanations_npz(explain, explanations)
+    with explanation_writer(explain, as_tsv=False) as write:
+        for explanation in explanations:
+            write(explanation)
     return [table, "--fasta", fasta, "--explain", explain]

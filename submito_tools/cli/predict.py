@@ -97,7 +97,7 @@ def run(options: argparse.Namespace) -> None:
     if not options.input:
         raise UsageError("give a FASTA file of proteins, or - to read a pipe")
 
-    from submito_tools.io.explanations import write_explanations_npz, write_explanations_tsv
+    from submito_tools.io.explanations import explanation_writer
     from submito_tools.io.files import text_output
     from submito_tools.io.predictions import WRITERS
     from submito_tools.models.model_file import load_model
@@ -132,7 +132,9 @@ def run(options: argparse.Namespace) -> None:
             # A full disk must show before the second output is in place.
             stream.flush()
             as_tsv = options.explain_format == "tsv" if options.explain_format else options.explain.suffix == ".tsv"
-            (write_explanations_tsv if as_tsv else write_explanations_npz)(options.explain, explanations)
+            with explanation_writer(options.explain, as_tsv) as write:
+                for explanation in explanations:
+                    write(explanation)
     _summarize(calls, predictor)
 
 

@@ -112,5 +112,10 @@ def _format(value: object) -> str:
 
 
 def write_table(stream: TextIO, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    for row in itertools.chain([columns], rows):
+    write_rows(stream, itertools.chain([columns], rows))
+
+
+def write_rows(stream: TextIO, rows: Iterable[Sequence[object]]) -> None:
+    """Append rows to a TSV file."""
+    for row in rows:
         stream.write("\t".join(map(_format, row)) + "\n")
