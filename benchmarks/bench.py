@@ -14,7 +14,7 @@ from timing import Cost, measure
 from submito_tools.io.fasta import Fasta, write_fasta
 from submito_tools.io.files import text_output
 from submito_tools.records import COMPARTMENTS, NOT_MITOCHONDRIAL, Protein
-from submito_tools.system import available_cpus
+from submito_tools.resources import available_cpus
 
 
 class Row(NamedTuple):

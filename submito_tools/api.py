@@ -18,7 +18,7 @@ from submito_tools.models.predictor import Predictor, Result
 from submito_tools.profiles.collection import read_profiles
 from submito_tools.recipes import needs_profiles
 from submito_tools.records import Protein
-from submito_tools.system import available_cpus
+from submito_tools.resources import available_cpus
 
 FileName = str | PathLike[str]
 Proteins = FileName | Mapping[str, object] | Iterable[object]

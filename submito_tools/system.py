@@ -1,7 +1,7 @@
-"""CPUs, threads and external programs."""
+"""Threads and external programs."""
 
-import math
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -12,24 +12,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from submito_tools.errors import SubmitoError
+from submito_tools.errors import KilledError, SubmitoError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 _stopping = threading.Event()
 _program_groups: set[int] = set()
-
-
-def available_cpus() -> int:
-    """The CPUs that this process may use: a scheduler or container often grants fewer than the machine has."""
-    limits = [len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1]
-    # Not every scheduler pins a job to the CPUs that it grants.
-    limits += [int(value) for name in ("SLURM_CPUS_PER_TASK", "NSLOTS") if (value := os.getenv(name, "")).isdecimal()]
-    with suppress(OSError, ValueError):
-        quota, period = map(int, CPU_QUOTA.read_text().split())
-        limits.append(math.ceil(quota / period))
-    return max(1, min(limits))
 
 
 def parallel_map(function: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
@@ -79,9 +67,19 @@ def run_program(program: str, *arguments: object, cwd: Path | None = None, stdin
         output, messages = process.communicate(stdin)
     if process.returncode:
         last_words = " ".join((messages.strip() or output.strip()).splitlines()[-2:])
-        ending = signal.strsignal(-process.returncode) if process.returncode < 0 else f"status {process.returncode}"
-        raise SubmitoError(f"{program} failed ({ending}): {last_words[-400:]}".rstrip(": "))
+        if number := _fatal_signal(process.returncode, messages):
+            raise KilledError(program, number, last_words[-400:])
+        raise SubmitoError(f"{program} failed (status {process.returncode}): {last_words[-400:]}".rstrip(": "))
     return output
+
+
+def _fatal_signal(status: int, messages: str) -> int | None:
+    """The signal that ended a program. A shell script around it turns that into a status, or only mentions it."""
+    if status < 0:
+        return -status
+    if status - 128 in signal.valid_signals():
+        return status - 128
+    return signal.SIGKILL if re.search(r"\bKilled\b", messages) else None
 
 
 @contextmanager

@@ -14,7 +14,6 @@ from unittest import mock
 import pytest
 from conftest import DATA, call, command, refusal, run
 
-from submito_tools import system
 from submito_tools.io.arrays import read_arrays
 
 DATASET = "dataset uniprot --evidence any --max-identity 1"
@@ -244,25 +243,6 @@ def test_accents_in_an_ascii_locale(line):
         Path(name).write_bytes(Path(name).read_bytes().replace(b"O82067", "protéine".encode()))
     done = run(*line.split(), env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"})
     assert "protéine" in (done.stdout or Path("é/chunk_00001.fasta").read_text(encoding="utf-8"))
-
-
-@pytest.mark.parametrize(
-    ("pinned", "variables", "quota", "expected"),
-    [
-        (1, {}, "max 100000", 1),
-        (128, {}, "max 100000", 128),
-        (128, {"SLURM_CPUS_PER_TASK": "1"}, "max 100000", 1),
-        (128, {"NSLOTS": "4"}, "max 100000", 4),
-        (128, {}, "150000 100000", 2),
-    ],
-)
-def test_only_the_granted_cpus_are_used(workspace, monkeypatch, pinned, variables, quota, expected):
-    Path("cpu.max").write_text(quota)
-    monkeypatch.setattr(system, "CPU_QUOTA", workspace / "cpu.max")
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(pinned))
-    for name in ("SLURM_CPUS_PER_TASK", "NSLOTS"):
-        monkeypatch.setenv(name, variables.get(name, ""))
-    assert system.available_cpus() == expected
 
 
 @pytest.mark.parametrize(

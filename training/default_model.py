@@ -16,7 +16,7 @@ from submito_tools.evaluation.scoring import Case, score
 from submito_tools.io.labels import Label
 from submito_tools.recipes import Recipe, load_recipe
 from submito_tools.records import COMPARTMENTS
-from submito_tools.system import available_cpus
+from submito_tools.resources import available_cpus
 
 PREVALENCE = 0.13
 # A runner-up at least this probable would be reported as a second compartment.

@@ -15,7 +15,8 @@ from typing import Any, NoReturn
 from submito_tools import __version__
 from submito_tools.console import log
 from submito_tools.errors import SubmitoError, UsageError
-from submito_tools.system import available_cpus, kill_programs
+from submito_tools.resources import available_cpus
+from submito_tools.system import kill_programs
 
 _SECONDS_TO_UNWIND = 3
 _BLAST_SUFFIX = r"(\.\d+)?\.p(al|db|hr|in|js|og|os|ot|sq|tf|to)"
@@ -89,7 +90,7 @@ class Command(argparse.ArgumentParser):
         except (SubmitoError, OSError, MemoryError) as error:
             log.error("error: %s", " ".join(_describe(error).splitlines()))
             _abandon_standard_output()
-            return 1
+            return error.exit_status if isinstance(error, SubmitoError) else 1
         return 0
 
     def _paths(self, options: argparse.Namespace, *kinds: Callable[[str], object]) -> list[Path]:

@@ -1,5 +1,6 @@
-"""Writing an NPZ file one protein at a time, so that memory does not grow with the number of proteins."""
+"""Writing and reading NPZ files piece by piece, so that memory does not grow with the number of proteins."""
 
+import io
 import json
 import math
 import tempfile
@@ -18,7 +19,7 @@ from submito_tools.io.files import STANDARD_STREAM, binary_output
 from submito_tools.records import Protein
 
 FORMAT_VERSION = 1
-_PROTEINS_PER_BATCH = 256
+PROTEINS_PER_BATCH = 256
 
 
 class ArrayWriter:
@@ -35,7 +36,7 @@ class ArrayWriter:
 
     def add(self, protein: Protein, values: NDArray[Any], columns: Mapping[str, ArrayLike] | None = None) -> None:
         """Append a protein with its vector, or its matrix of one row per residue, and its row of each further array."""
-        if len(self._batch) == _PROTEINS_PER_BATCH:
+        if len(self._batch) == PROTEINS_PER_BATCH:
             self._set_batch_aside()
         self._batch.append((protein, values, columns or {}))
 
@@ -97,3 +98,37 @@ def array_writer(path: Path, kind: str, meta: Mapping[str, Any]) -> Iterator[Arr
         writer = ArrayWriter(scratch)
         yield writer
         writer.save(stream, {**meta, "kind": kind, "format_version": FORMAT_VERSION, "written_by": __version__})
+
+
+class ArrayReader:
+    """One array of an NPZ file, read from its first row to its last. Nothing is ever unpickled."""
+
+    def __init__(self, member: IO[bytes], member_size: int) -> None:
+        npy = np.lib.format
+        read_header = npy.read_array_header_1_0 if npy.read_magic(member) == (1, 0) else npy.read_array_header_2_0
+        self._member = member
+        self.shape, by_columns, self._dtype = read_header(member)
+        if self._dtype.hasobject or not self._dtype.itemsize:
+            raise ValueError("it holds Python objects, which would need allow_pickle")
+        # zipfile unpacks as much as it is asked for, even past the size that the archive declares.
+        if min(self.shape, default=0) < 0 or math.prod(self.shape) * self._dtype.itemsize > member_size:
+            raise EOFError("an array is shorter than its header says")
+        if by_columns:
+            # Rows that are stored by columns cannot be read one after another.
+            self._member = io.BytesIO(self._read(self.shape[::-1]).T.tobytes())
+
+    def whole(self) -> NDArray[Any]:
+        """The entire array, if none of it has been taken."""
+        return self._read(self.shape)
+
+    def take(self, rows: int) -> NDArray[Any]:
+        """The next rows."""
+        return self._read((rows, *self.shape[1:]))
+
+    def _read(self, shape: tuple[int, ...]) -> NDArray[Any]:
+        content = bytearray(self._member.read(math.prod(shape) * self._dtype.itemsize))
+        array = np.frombuffer(content, self._dtype).reshape(shape)
+        if self._dtype.kind == "U":
+            # numpy takes any four bytes for a character.
+            array.astype(self._dtype.newbyteorder("<")).tobytes().decode("utf-32-le")
+        return array

@@ -2,14 +2,14 @@
 
 import errno
 import json
-import math
 import re
 import tokenize
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from submito_tools.errors import SubmitoError
-from submito_tools.io.array_stream import FORMAT_VERSION, array_writer
+from submito_tools.io.array_stream import FORMAT_VERSION, PROTEINS_PER_BATCH, ArrayReader, array_writer
 from submito_tools.io.fasta import MAX_RESIDUES
 from submito_tools.io.files import FormatError, is_zip, rereadable
 from submito_tools.records import AMINO_ACIDS, Protein
@@ -71,22 +71,6 @@ def read_bytes(archive: zipfile.ZipFile, name: str) -> bytes:
         return stream.read(archive.getinfo(name).file_size + 1)
 
 
-def _read_array(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
-    member, npy = archive.getinfo(f"{name}.npy"), np.lib.format
-    with archive.open(member) as stream:
-        # numpy would reserve whatever the header asks for.
-        read_header = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
-        shape, _, dtype = read_header(stream)
-        if not dtype.hasobject and math.prod(shape) * max(dtype.itemsize, 1) > member.file_size:
-            raise EOFError(f"{name} is shorter than its header says")
-        stream.seek(0)
-        array: NDArray[Any] = npy.read_array(stream, allow_pickle=False)
-    if array.dtype.kind == "U":
-        # numpy takes any four bytes for a character.
-        array.astype(array.dtype.newbyteorder("<")).tobytes().decode("utf-32-le")
-    return array
-
-
 def is_npz(path: Path) -> bool:
     """Unlike other zips, such as a Word file or a model, ours start with an array."""
     with rereadable(path).open("rb") as stream:
@@ -109,36 +93,62 @@ def write_arrays(path: Path, kind: str, content: ArraySet) -> None:
 
 
 def read_arrays(path: Path, kind: str | None = None) -> ArraySet:
+    """A whole file, of this kind or of any."""
+    return concatenate(list(read_batches(path, kind)))
+
+
+def read_batches(path: Path, kind: str | None = None) -> Iterator[ArraySet]:
+    """A file's proteins, a few hundred at a time. Damage may show as late as the last batch."""
     expected = f"the {kind} file of {_MADE_BY[kind]}" if kind else "an NPZ file from submito-tools"
-    with open_archive(path, expected, MAX_UNPACKED_BYTES) as archive:
-        meta = json.loads(str(_read_array(archive, "meta")))
+    with open_archive(path, expected, MAX_UNPACKED_BYTES) as archive, ExitStack() as opened:
+
+        def reader(name: str) -> ArrayReader:
+            member = archive.getinfo(f"{name}.npy")
+            return ArrayReader(opened.enter_context(archive.open(member)), member.file_size)
+
+        meta = json.loads(str(reader("meta").whole()))
         check_version(path, meta["format_version"], FORMAT_VERSION)
         if meta["kind"] not in ([kind] if kind else _MADE_BY):
             raise FormatError(path, f"holds {meta['kind']}, but {expected} is needed")
-        ids, flags, residues, bounds, values = (_read_array(archive, name) for name in _BASIC_ARRAYS)
+        ids, flags, residues, offsets, values = map(reader, _BASIC_ARRAYS)
         names = {name.removesuffix(".npy") for name in archive.namelist()}
-        columns = {name: _read_array(archive, name) for name in sorted(names - {*_BASIC_ARRAYS, "meta", "offsets"})}
-        proteins, per_residue = _proteins(ids, flags, residues, bounds), "offsets" in names
-        rows = len(residues) if per_residue else len(proteins)
-        if values.ndim != 2 or len(values) != rows or any(len(column) != len(ids) for column in columns.values()):
+        columns = {name: reader(name) for name in sorted(names - {*_BASIC_ARRAYS, "meta", "offsets"})}
+        lengths, per_residue = _lengths(offsets.whole(), residues.shape[0]), "offsets" in names
+        rows = residues.shape[0] if per_residue else len(lengths)
+        per_protein = {ids.shape, flags.shape, *(column.shape[:1] for column in columns.values())}
+        if len(values.shape) != 2 or values.shape[0] != rows or per_protein != {lengths.shape}:
             raise ValueError("its arrays disagree in size")
-        if values.dtype.kind not in "iuf" or not np.isfinite(values).all():
-            raise ValueError("it holds values that are not finite numbers")
         width = _PER_RESIDUE_WIDTHS.get(meta["kind"])
         if width and not (per_residue and values.shape[1] == width):
             raise ValueError(f"its values are not {width} for each residue")
-        return ArraySet(proteins, np.split(values, bounds[1:-1]) if per_residue else list(values), meta, columns)
+        for start in range(0, len(lengths), PROTEINS_PER_BATCH):
+            ends = np.cumsum(lengths[start : start + PROTEINS_PER_BATCH]).tolist()
+            count, residue_count = len(ends), ends[-1]
+            numbers = values.take(residue_count if per_residue else count)
+            if numbers.dtype.kind not in "iuf" or not np.isfinite(numbers).all():
+                raise ValueError("it holds values that are not finite numbers")
+            yield ArraySet(
+                _proteins(ids.take(count), flags.take(count), residues.take(residue_count), ends),
+                np.split(numbers, ends[:-1]) if per_residue else list(numbers),
+                meta,
+                {name: column.take(count) for name, column in columns.items()},
+            )
 
 
-def _proteins(ids: NDArray[Any], flags: NDArray[Any], residues: NDArray[Any], bounds: NDArray[Any]) -> list[Protein]:
-    text, lengths = residues.tobytes().decode("ascii"), np.diff(bounds.astype(np.int64, casting="same_kind"))
-    if not re.fullmatch("[A-Z]*", text) or ids.ndim != 1 or not len(ids):
-        raise ValueError("it does not hold ids and sequences")
-    if bounds[0] or bounds[-1] != len(text) or not 0 <= lengths.min() <= lengths.max() <= MAX_RESIDUES:
+def _lengths(offsets: NDArray[Any], residue_count: int) -> NDArray[np.int64]:
+    lengths = np.diff(offsets.astype(np.int64, casting="same_kind"))
+    if offsets[0] or offsets[-1] != residue_count or not 0 <= lengths.min() <= lengths.max() <= MAX_RESIDUES:
         raise ValueError("its offsets do not fit its residues")
+    return lengths
+
+
+def _proteins(ids: NDArray[Any], flags: NDArray[Any], residues: NDArray[Any], ends: list[int]) -> list[Protein]:
+    text = residues.tobytes().decode("ascii")
+    if not re.fullmatch("[A-Z]*", text) or len(text) != ends[-1]:
+        raise ValueError("it does not hold ids and sequences")
     return [
         Protein(str(identifier), text[start:stop], tuple(filter(None, str(flagged).split(";"))))
-        for identifier, flagged, start, stop in zip(ids, flags, bounds[:-1], bounds[1:], strict=True)
+        for identifier, flagged, (start, stop) in zip(ids, flags, pairwise([0, *ends]), strict=True)
     ]
 
 
