@@ -6,11 +6,21 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from submito_tools.errors import SubmitoError
-from submito_tools.homology.searches import Pair, blast_clusters, blast_homologues
+from submito_tools.homology import blast
+from submito_tools.homology.searches import (
+    Identities,
+    Pair,
+    best_identities,
+    connected_components,
+    identical_pairs,
+    sensitive_hits,
+)
 from submito_tools.io.folds import Placement
+from submito_tools.io.hits import Hits
 
 # E-values grow with the database. Capped at about SM424-18's residues, a larger set cannot hide homologues that way.
 _LARGEST_DATABASE = 169_000
+_EXTRA_SEARCHES = {"fast": blast.hits_and_near_misses, "exact": blast.hits_both_ways, "mmseqs": sensitive_hits}
 
 
 @dataclass(frozen=True)
@@ -51,23 +61,56 @@ def database_size(tested: Sequence[str]) -> int:
     return min(sum(map(len, tested)), _LARGEST_DATABASE)
 
 
-def find_relatives(
-    sequences: Sequence[str], extra: Sequence[str], *, cluster: bool = True, min_identity: float, threads: int
-) -> Relatives:
-    """Homologues among the proteins to test (without `cluster`, each stands alone), and between them and `extra`."""
-    size = database_size(sequences)
-    clusters = blast_clusters(sequences, threads, min_identity, size) if cluster else list(range(len(sequences)))
-    related: set[Pair] = set()
-    if extra:
-        # blastp is not symmetric: a hit in either direction counts.
-        related = blast_homologues(sequences, extra, threads, min_identity, size)
-        related |= {(main, other) for other, main in blast_homologues(extra, sequences, threads, min_identity, size)}
-        # blastp misses copies of very short or very repetitive sequences.
-        positions = defaultdict(list)
-        for main, sequence in enumerate(sequences):
-            positions[sequence].append(main)
-        related |= {(main, other) for other, sequence in enumerate(extra) for main in positions[sequence]}
-    return Relatives(clusters, related, len(extra))
+def search_hits(
+    tested: Sequence[str],
+    extra: Sequence[str],
+    *,
+    cluster: bool = True,
+    min_identity: float | None = None,
+    extra_search: str = "fast",
+    threads: int,
+) -> Hits:
+    """Hits between the tested and the extra proteins and, with `cluster`, among the tested ones.
+
+    With a `min_identity` the search is quicker, but its hits serve that threshold alone.
+    """
+    size = database_size(tested)
+    among_tested = None
+    if cluster:
+        copies = identical_pairs(tested)
+        firsts = sorted({first for first, _ in copies})
+        distinct = [tested[first] for first in firsts]
+        if min_identity is None:
+            found = blast.all_hits(distinct, threads, size)
+        else:
+            found = blast.connecting_hits(distinct, threads, size, min_identity)
+        links = [((firsts[min(pair)], firsts[max(pair)]), identity) for pair, identity in found.items()]
+        among_tested = best_identities(
+            (pair, identity) for pair, identity in [*links, *((pair, 1.0) for pair in copies)] if pair[0] != pair[1]
+        )
+    with_extra = _EXTRA_SEARCHES[extra_search](tested, extra, threads, size) if extra else {}
+    # Searches miss copies of very short or very repetitive sequences.
+    positions = defaultdict(list)
+    for main, sequence in enumerate(tested):
+        positions[sequence].append(main)
+    with_extra |= {(main, other): 1.0 for other, sequence in enumerate(extra) for main in positions[sequence]}
+    return Hits(among_tested, with_extra)
+
+
+def relatives_above(hits: Hits, min_identity: float, tested_count: int, extra_count: int) -> Relatives:
+    """The homologues at one threshold. Without hits among the tested proteins, each of them stands alone."""
+
+    def homologues(identities: Identities) -> set[Pair]:
+        return {pair for pair, identity in identities.items() if identity > min_identity or identity == 1}
+
+    clusters = connected_components(tested_count, homologues(hits.among_tested or {}))
+    return Relatives(clusters, homologues(hits.with_extra), extra_count)
+
+
+def find_relatives(sequences: Sequence[str], extra: Sequence[str], *, min_identity: float, threads: int) -> Relatives:
+    """Homologues among the proteins to test, and between them and `extra`."""
+    hits = search_hits(sequences, extra, min_identity=min_identity, threads=threads)
+    return relatives_above(hits, min_identity, len(sequences), len(extra))
 
 
 def place_proteins(
@@ -76,11 +119,17 @@ def place_proteins(
     """Placements of the proteins to test, followed by those of the extra training proteins."""
     clusters = relatives.clusters
     folds = clusters if method == "jackknife" else balanced_folds(clusters, classes, count, seed)
-    tested = [None if method == "holdout" and fold else fold for fold in folds]
-    excluded: list[set[int | None]] = [set() for _ in range(relatives.extra_count)]
-    for main, other in relatives.extra_pairs:
-        excluded[other].add(tested[main])
-    return [
-        *(Placement(str(cluster), fold) for cluster, fold in zip(clusters, tested, strict=True)),
-        *(Placement("", None, frozenset(fold for fold in found if fold is not None)) for found in excluded),
+    tested = [
+        Placement(str(cluster), None if method == "holdout" and fold else fold)
+        for cluster, fold in zip(clusters, folds, strict=True)
     ]
+    return tested + place_extra(relatives, tested)
+
+
+def place_extra(relatives: Relatives, tested: Sequence[Placement]) -> list[Placement]:
+    """Placements of the extra proteins: each stays out of the folds that test a homologue."""
+    excluded: list[set[int]] = [set() for _ in range(relatives.extra_count)]
+    for main, other in relatives.extra_pairs:
+        if (fold := tested[main].fold) is not None:
+            excluded[other].add(fold)
+    return [Placement("", None, frozenset(folds)) for folds in excluded]

@@ -1,148 +1,81 @@
-"""Who is related to whom: blastp for folds, MMseqs2 for redundancy and families."""
+"""MMseqs2 searches for families, redundancy and homologues, and what they share with the blastp searches."""
 
-import threading
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
-from itertools import chain
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from submito_tools.console import progress
 from submito_tools.io.fasta import record_number, write_numbered_fasta
 from submito_tools.io.files import scratch_folder
-from submito_tools.system import parallel_map, run_program
+from submito_tools.system import run_program
 
 EVALUE = 0.001
 HOMOLOGY_IDENTITY = 0.3
-_CHUNK = 100
-# From this size, leaving a cluster's own alignments out saves more than a database without it costs.
-_LARGE_CLUSTER = 30
+# The positions of two sequences.
 Pair = tuple[int, int]
+# For each pair with a hit, the highest identity of its alignments, from 0 to 1.
+Identities = dict[Pair, float]
 
 
-class _Blast:
-    """blastp against some of the subjects. E-values are for a fixed size, so a hit does not depend on the others."""
-
-    def __init__(self, folder: Path, subjects: Mapping[int, str], min_identity: float, database_size: int) -> None:
-        self._folder, self._numbers, self._min_identity = folder, list(subjects), min_identity
-        self._options = ("-evalue", EVALUE, "-dbsize", database_size, "-max_target_seqs", max(5, len(subjects)))
-        write_numbered_fasta(folder / "subjects", subjects.values())
-        run_program("makeblastdb", "-in", "subjects", "-dbtype", "prot", cwd=folder)
-
-    def search(self, sequences: Sequence[str], queries: Sequence[int]) -> set[Pair]:
-        if not queries:
-            return set()
-        hits = run_program(
-            *("blastp", "-db", "subjects", *self._options, "-outfmt", "6 qseqid sseqid pident"),
-            cwd=self._folder,
-            stdin="".join(f">s{number}\n{sequences[number]}\n" for number in queries),
-        )
-        return {
-            (record_number(query), self._numbers[record_number(subject)])
-            for query, subject, percent in map(str.split, hits.splitlines())
-            if float(percent) / 100 > self._min_identity
-        }
-
-
-def _chunks(numbers: Sequence[int], threads: int) -> list[Sequence[int]]:
-    """blastp threads over the database, which gains little on a small one, so we split the queries.
-
-    A chunk takes from the whole input, in which relatives are often neighbours.
-    """
-    count = min(len(numbers), max(threads, -(-len(numbers) // _CHUNK)))
-    return [numbers[start::count] for start in range(count)]
-
-
-def blast_homologues(
-    queries: Sequence[str], subjects: Sequence[str], threads: int, min_identity: float, database_size: int
-) -> set[Pair]:
-    """(query, subject) for each blastp hit above `min_identity`, however short the alignment."""
-    pairs: set[Pair] = set()
-    chunks = _chunks(range(len(queries)), threads)
-    with scratch_folder() as folder, progress("blastp", len(queries)) as bar:
-        blast = _Blast(folder, dict(enumerate(subjects)), min_identity, database_size)
-        for chunk, found in zip(chunks, parallel_map(partial(blast.search, queries), chunks, threads), strict=True):
-            pairs |= found
-            bar.update(len(chunk))
-    return pairs
-
-
-def blast_clusters(sequences: Sequence[str], threads: int, min_identity: float, database_size: int) -> list[int]:
-    """The connected components of all-against-all blastp, without aligning what is known to be connected.
-
-    Both directions are needed: blastp's seeding depends on the query, and it misses even strong hits in one.
-    """
-    distinct = list(dict.fromkeys(sequences))
-    clusters = list(range(len(distinct)))
-    lock = threading.Lock()
-
-    def search(blast: _Blast, queries: Sequence[int]) -> None:
-        nonlocal clusters
-        pairs = blast.search(distinct, queries)
-        with lock:
-            merged = connected_components(len(clusters), ((clusters[one], clusters[two]) for one, two in pairs))
-            clusters = [merged[cluster] for cluster in clusters]
-            bar.update(len(queries))
-
-    def search_all(chunk: Sequence[int]) -> list[int]:
-        """Returns the members of large clusters, which wait until those have grown."""
-        known = clusters
-        sizes = Counter(known)
-        search(everything, [number for number in chunk if sizes[known[number]] < _LARGE_CLUSTER])
-        return [number for number in chunk if sizes[known[number]] >= _LARGE_CLUSTER]
-
-    def search_outside(members: Sequence[int]) -> None:
-        known = clusters
-        if others := {number: text for number, text in enumerate(distinct) if known[number] != known[members[0]]}:
-            with scratch_folder() as own:
-                search(_Blast(own, others, min_identity, database_size), members)
-
-    with scratch_folder() as folder, progress("blastp", len(distinct)) as bar:
-        everything = _Blast(folder, dict(enumerate(distinct)), min_identity, database_size)
-        waiting = list(parallel_map(search_all, _chunks(range(len(distinct)), threads), threads))
-        groups = defaultdict(list)
-        for number in chain.from_iterable(waiting):
-            groups[clusters[number]].append(number)
-        chunks = [chunk for group in groups.values() for chunk in _chunks(group, 1)]
-        list(parallel_map(search_outside, sorted(chunks, key=len, reverse=True), threads))
-    cluster_of = dict(zip(distinct, clusters, strict=True))
-    return [cluster_of[sequence] for sequence in sequences]
+def best_identities(alignments: Iterable[tuple[Pair, float]]) -> Identities:
+    """The highest identity of each pair."""
+    best: Identities = {}
+    for pair, identity in alignments:
+        best[pair] = max(identity, best.get(pair, 0))
+    return best
 
 
 def connected_components(count: int, pairs: Iterable[Pair]) -> list[int]:
     """A component number for each item, numbered in order of first appearance."""
-    parent = list(range(count))
+    import numpy as np
+    from scipy.sparse import coo_array, csgraph
 
-    def root(item: int) -> int:
-        while parent[item] != item:
-            parent[item] = parent[parent[item]]
-            item = parent[item]
-        return item
-
-    for first, second in pairs:
-        parent[root(first)] = root(second)
-    numbers: dict[int, int] = {}
-    return [numbers.setdefault(root(item), len(numbers)) for item in range(count)]
+    ends = np.array(list(pairs), dtype=np.int32).reshape(-1, 2).T
+    graph = coo_array((np.ones(ends.shape[1]), tuple(ends)), shape=(count, count))
+    return list(csgraph.connected_components(graph, directed=False)[1].tolist())
 
 
 def identical_pairs(sequences: Sequence[str]) -> set[Pair]:
-    """Searches miss copies of very short or very repetitive sequences."""
+    """(first copy, copy) for each sequence. Searches miss copies of very short or very repetitive ones."""
     first: dict[str, int] = {}
     return {(first.setdefault(sequence, index), index) for index, sequence in enumerate(sequences)}
 
 
-def _mmseqs_pairs(sequences: Sequence[str], threads: int, *options: object) -> set[Pair]:
+def _create_database(folder: Path, name: str, sequences: Sequence[str]) -> None:
+    write_numbered_fasta(folder / f"{name}.fasta", sequences)
+    run_program("mmseqs", "createdb", f"{name}.fasta", name, "--dbtype", 1, "--shuffle", 0, cwd=folder)
+
+
+def _mmseqs(
+    queries: Sequence[str], targets: Sequence[str], threads: int, prefilter: Sequence[object], align: Sequence[object]
+) -> Identities:
+    """(query, target) for each hit, given the options of MMseqs2's two stages."""
     with scratch_folder() as folder:
-        write_numbered_fasta(folder / "in.fasta", sequences)
-        run_program("mmseqs", "createdb", "in.fasta", "db", "--dbtype", 1, "--shuffle", 0, cwd=folder)
+        _create_database(folder, "queries", queries)
+        if targets is not queries:
+            _create_database(folder, "targets", targets)
+        both = ("queries", "queries" if targets is queries else "targets")
         common = ("--threads", threads, "-v", 1)
         # 5-mers need a table a twentieth the size of the default's, which dominates on a training set.
-        run_program("mmseqs", "prefilter", "db", "db", "near", "-k", 5, "-s", 4, "--max-seqs", 20, *common, cwd=folder)
-        run_program("mmseqs", "align", "db", "db", "near", "hits", "-e", EVALUE, *options, *common, cwd=folder)
-        run_program("mmseqs", "createtsv", "db", "db", "hits", "hits.tsv", *common, cwd=folder)
+        run_program("mmseqs", "prefilter", *both, "near", "-k", 5, *prefilter, *common, cwd=folder)
+        run_program("mmseqs", "align", *both, "near", "hits", *align, *common, cwd=folder)
+        run_program("mmseqs", "createtsv", *both, "hits", "hits.tsv", *common, cwd=folder)
         with (folder / "hits.tsv").open() as lines:
-            pairs = {(record_number(cells[0]), record_number(cells[1])) for cells in map(str.split, lines)}
-    return {(first, second) for first, second in pairs | identical_pairs(sequences) if first != second}
+            return best_identities(
+                ((record_number(query), record_number(target)), float(identity))
+                for query, target, _score, identity, *_ in map(str.split, lines)
+            )
+
+
+def sensitive_hits(tested: Sequence[str], extra: Sequence[str], threads: int, database_size: int) -> Identities:
+    """(tested, extra) for each hit that MMseqs2 finds; it misses some of blastp's weak ones."""
+    # MMseqs2 cannot be told a database size, so the cut-off is scaled instead.
+    evalue = EVALUE * sum(map(len, tested)) / database_size
+    hits = _mmseqs(extra, tested, threads, ("-s", 6, "--max-seqs", 300), ("-e", evalue, "--alignment-mode", 3))
+    return {(target, query): identity for (query, target), identity in hits.items()}
+
+
+def _mmseqs_pairs(sequences: Sequence[str], threads: int, *options: object) -> set[Pair]:
+    hits = _mmseqs(sequences, sequences, threads, ("-s", 4, "--max-seqs", 20), ("-e", EVALUE, *options))
+    return {(first, second) for first, second in hits.keys() | identical_pairs(sequences) if first != second}
 
 
 def families(sequences: Sequence[str], threads: int) -> list[int]:
