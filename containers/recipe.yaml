@@ -15,6 +15,7 @@ build:
     - env -u PIP_NO_INDEX python -m pip install --no-deps aaindex==1.3.2
   python:
     entry_points:
+      - mito-annotate = submito_tools.cli.annotate:main
       - mito-cluster-cv = submito_tools.cli.cluster_cv:main
       - mito-dataset = submito_tools.cli.dataset:main
       - mito-eval = submito_tools.cli.evaluate:main

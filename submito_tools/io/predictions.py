@@ -50,6 +50,7 @@ _SHARES = (
     "threshold",
 )
 _COUNTS = ("length", "cleavage_site", "helices")
+NUMBER_COLUMNS = (*_SHARES, *_COUNTS)
 _LISTS = ("flags", "candidates", "known_location", "relative_location")
 _TEXTS = ("id", "model", "gene", "basis", "signal", "membrane", "relative")
 _SOURCE = "submito-tools"

@@ -102,7 +102,8 @@ def _unescape(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _ACTIVE_TEXT.match(cell) else cell
 
 
-def _format(value: object) -> str:
+def format_cell(value: object) -> str:
+    """A value as our tables hold it, safe to open in a spreadsheet."""
     if isinstance(value, float):
         return "" if math.isnan(value) else f"{value:.4f}"
     if isinstance(value, str):
@@ -118,4 +119,4 @@ def write_table(stream: TextIO, columns: Sequence[str], rows: Iterable[Sequence[
 def write_rows(stream: TextIO, rows: Iterable[Sequence[object]]) -> None:
     """Append rows to a TSV file."""
     for row in rows:
-        stream.write("\t".join(map(_format, row)) + "\n")
+        stream.write("\t".join(map(format_cell, row)) + "\n")

@@ -1,0 +1,1 @@
+"""Adding predictions to a table of hits or to a genome annotation."""
