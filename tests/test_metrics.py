@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.stats.contingency import association
 from sklearn import metrics as reference
 
-from submito_tools.evaluation import metrics
+from submito_tools import confusion as metrics
 from submito_tools.records import COMPARTMENTS
 
 OUTER, INNER, SPACE, MATRIX = COMPARTMENTS

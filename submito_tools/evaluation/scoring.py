@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from submito_tools.evaluation import metrics
-from submito_tools.evaluation.metrics import Floats, ratio
+from submito_tools import confusion as metrics
+from submito_tools.confusion import Floats, ratio
 from submito_tools.io.labels import Label
 from submito_tools.io.metrics import Metric
 from submito_tools.records import COMPARTMENTS, MEMBRANES, Flag, Prediction

@@ -69,7 +69,7 @@ def sensitive_hits(tested: Sequence[str], extra: Sequence[str], threads: int, da
     """(tested, extra) for each hit that MMseqs2 finds; it misses some of blastp's weak ones."""
     # MMseqs2 cannot be told a database size, so the cut-off is scaled instead.
     evalue = EVALUE * sum(map(len, tested)) / database_size
-    hits = _mmseqs(extra, tested, threads, ("-s", 6, "--max-seqs", 300), ("-e", evalue, "--alignment-mode", 3))
+    hits = _mmseqs(extra, tested, threads, ("-s", 5.7, "--max-seqs", 300), ("-e", evalue, "--alignment-mode", 3))
     return {(target, query): identity for (query, target), identity in hits.items()}
 
 

@@ -14,8 +14,8 @@ from scipy.special import log_softmax
 from sklearn.svm import SVC
 from sklearn.utils.extmath import randomized_svd
 
+from submito_tools.confusion import confusion_matrix, gcc
 from submito_tools.errors import SubmitoError
-from submito_tools.evaluation.metrics import confusion_matrix, gcc
 from submito_tools.features.pspcp import AAINDEX_ENTRIES
 from submito_tools.graphs.building import Graph
 from submito_tools.models.examples import Example, family_folds, weights

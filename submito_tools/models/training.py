@@ -8,9 +8,9 @@ from importlib import metadata
 import numpy as np
 
 from submito_tools import __version__
+from submito_tools.confusion import confusion_matrix, gcc
 from submito_tools.console import progress
 from submito_tools.errors import SubmitoError
-from submito_tools.evaluation.metrics import confusion_matrix, gcc
 from submito_tools.evaluation.scoring import Case, score
 from submito_tools.features.descriptors import describe
 from submito_tools.homology.searches import families
