@@ -37,12 +37,14 @@ requirements:
     - python >=3.11
     - biopython >=1.84
     - filelock >=3.13
+    - ftfy >=6.2
     - huggingface_hub >=0.30
     - jinja2 >=3.1
     - keras >=3.8
     - numpy >=2.0
     - onnx >=1.17
     - onnxruntime >=1.21
+    - openpyxl >=3.1
     - pandas >=2.2
     - platformdirs >=4
     - pydantic >=2.7

@@ -7,17 +7,15 @@ from typing import get_args
 
 import pandas as pd
 
-from submito_tools.errors import SubmitoError, UsageError
+from submito_tools.errors import UsageError
 from submito_tools.graphs.running import Device
-from submito_tools.io.chunks import flag_duplicate_ids
 from submito_tools.io.explanations import TSV_COLUMNS, explanation_rows
-from submito_tools.io.fasta import Fasta, make_protein
+from submito_tools.io.given import given_proteins
 from submito_tools.io.predictions import COLUMNS, prediction_row
 from submito_tools.models.model_file import load_model
 from submito_tools.models.predictor import Predictor, Result
 from submito_tools.profiles.collection import read_profiles
 from submito_tools.recipes import needs_profiles
-from submito_tools.records import Protein
 from submito_tools.resources import available_cpus
 
 FileName = str | PathLike[str]
@@ -79,7 +77,7 @@ def _run(
         raise UsageError("mito_threshold lies between 0 and 1, and does not go with assume_mitochondrial")
     if device not in get_args(Device):
         raise UsageError(f"device is one of {', '.join(get_args(Device))}")
-    records = _records(proteins)
+    records = given_proteins(proteins)
     predictor = Predictor(
         load_model(str(model)),
         threads or available_cpus(),
@@ -93,36 +91,3 @@ def _run(
     if needs_profiles(recipe.features) != bool(pssm):
         raise UsageError(f"the model {recipe.name} {'uses no profiles' if pssm else 'needs pssm, from mito-pssm'}")
     return predictor.from_sequences(records, read_profiles(Path(pssm), records) if pssm else None)
-
-
-def _records(proteins: Proteins) -> Iterable[Protein]:
-    if isinstance(proteins, str | PathLike):
-        if (
-            isinstance(proteins, str)
-            and proteins.isalpha()
-            and proteins.isupper()
-            and not (len(proteins) < 256 and Path(proteins).exists())
-        ):
-            raise UsageError("a string is taken as a file name; put a single sequence in a list")
-        return Fasta(Path(proteins))
-    if isinstance(proteins, pd.DataFrame):
-        raise UsageError("give one column of the DataFrame, such as table.set_index('id')['sequence']")
-    named = (
-        proteins.items()
-        if isinstance(proteins, Mapping | pd.Series)
-        else ((getattr(item, "id", number), item) for number, item in enumerate(proteins, 1))
-    )
-    records = []
-    for name, item in named:
-        sequence = getattr(item, "seq", item)
-        try:
-            # A missing value would otherwise be read as the peptide NAN or NONE.
-            records.append(
-                make_protein(
-                    str(name),
-                    "" if sequence is None or sequence is pd.NA or sequence != sequence else str(sequence),
-                )
-            )
-        except ValueError as error:
-            raise SubmitoError(f"sequence {name}: {error}") from None
-    return flag_duplicate_ids(records)

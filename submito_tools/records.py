@@ -12,6 +12,8 @@ from typing import NamedTuple
 AMINO_ACIDS = "ARNDCQEGHILKMFPSTWYV"
 # The mitochondrial share of a proteome, as in yeast. Probabilities and precision assume it unless told otherwise.
 PREVALENCE = 0.13
+# Fewer residues hold no sorting signal or membrane helix, and get no call. The microprotein MOTS-c has 16.
+MIN_RESIDUES = 15
 
 
 class Terms(NamedTuple):
@@ -132,7 +134,7 @@ class Protein:
     @property
     def scorable(self) -> bool:
         """Whether this is a protein that a model can read."""
-        return UNSCORABLE_FLAGS.isdisjoint(self.flags)
+        return len(self.sequence) >= MIN_RESIDUES and UNSCORABLE_FLAGS.isdisjoint(self.flags)
 
     @property
     def checksum(self) -> str:

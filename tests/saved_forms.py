@@ -15,11 +15,16 @@ def save(name, content):
     Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
 
 
-def word_file(text):
+def zipped(members):
     content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        archive.writestr("word/document.xml", text)
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in members.items():
+            archive.writestr(name, text)
     return content.getvalue()
+
+
+def word_file(text):
+    return zipped({"word/document.xml": text})
 
 
 def damaged_gzip(text):
@@ -34,6 +39,8 @@ TEXT_FORMS = {
     "blank lines": lambda text: "\n" + text.replace("\n", "\n\n"),
     "no final newline": lambda text: text.removesuffix("\n"),
     "trailing spaces": lambda text: text.replace("\n", "  \n"),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "zip": lambda text: zipped({"folder/file": text, "__MACOSX/folder/._file": "\0"}),
     "gzip": lambda text: gzip.compress(text.encode()),
     "bzip2": lambda text: bz2.compress(text.encode()),
     "xz": lambda text: lzma.compress(text.encode()),
@@ -42,7 +49,8 @@ TEXT_FORMS = {
 TEXT_FAULTS = {
     "empty": (lambda text: "", "empty"),
     "word": (word_file, "Word"),
-    "utf-16": (lambda text: text.encode("utf-16"), "UTF-8"),
+    "tar": (lambda text: "name".ljust(257, "\0") + "ustar\0" + text, "tar archive"),
+    "rtf": (lambda text: "{\\rtf1 " + text, "RTF"),
     "truncated gzip": (lambda text: gzip.compress(text.encode())[:-12], "truncated"),
     "damaged gzip": (damaged_gzip, "damaged"),
     "damaged zstd": (lambda text: b"\x28\xb5\x2f\xfd" + b"\xff" * 20, "damaged"),
@@ -74,15 +82,18 @@ FASTA_FORMS = TEXT_FORMS | {
     "space before the id": lambda text: text.replace(">", "> "),
     "comments": lambda text: "; from the lab\n" + text.replace("\n>", "\n# next\n>"),
     "concatenated": lambda text: text.replace(">", "\ufeff>"),
+    "joined without line breaks": lambda text: text.replace("\n>", ">"),
+    "markdown fence": lambda text: f"```fasta\n{text}```\n",
 }
 FASTA_FAULTS = TEXT_FAULTS | {
     "no header": (lambda text: text.partition("\n")[2], "header"),
     "fastq": (lambda text: "@read\nACGT\n+\nIIII\n", "FASTQ"),
     "nucleotides": (_sequences(lambda sequence: "ACGT" * 20), "nucleotide"),
     "no id": (lambda text: text + ">\nMKV\n", "no id"),
-    "header in mid-line": (lambda text: text + "MKV>next\n", "its own line"),
+    "no residues": (lambda text: re.sub(r"\n(?!>)", " ", text), "line after its header"),
+    "text among residues": (lambda text: text + "That was all of them\n", "text among the residues"),
     "too long": (lambda text: text + ">huge\n" + "MK" * 50_001, "limit"),
-    "endless stops": (lambda text: ">stops\n" + "*" * 200_001 + "\n" + text, "limit"),
+    "endless stops": (lambda text: ">stops\n" + ("*" * 1000 + "\n") * 10_000 + text, "limit"),
 }
 
 

@@ -36,7 +36,7 @@ def test_repeated_id_flags_both_records(read):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (CLEAN + "MK?L\n", r"line 5: '\?' is not an amino acid"),
+        (CLEAN + "MK!L\n", r"line 5: '!' is not an amino acid"),
         (CLEAN + "MKL\n" * MAX_RESIDUES, "line 3: 'two' is longer"),
     ],
     ids=["residue", "length"],

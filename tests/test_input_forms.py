@@ -183,7 +183,8 @@ ODD_RECORDS = [
     ("twice", SEQUENCE, "duplicate_id", True),
     ("blank", "", "empty", False),
     ("dna", "ACGT" * 20, "nucleotide", False),
-    ("short", "MKVL", "short", True),
+    ("short", "MKVL", "short", False),
+    ("micro", SEQUENCE[:16], "short", True),
     ("mature", SEQUENCE[1:], "no_initial_methionine", True),
     ("titin", SEQUENCE * 1350, "", True),
     ("twice", SEQUENCE[:-1], "duplicate_id", True),
@@ -210,7 +211,7 @@ def test_odd_records_keep_their_rows(workspace, steps):
     for step in steps:
         call(step)
     found = [(row["id"], int(row["length"]), row["flags"], bool(row["compartment"])) for row in rows(Path("table"))]
-    assert found == [(name, len(text.replace("*", "")), *rest) for name, text, *rest in ODD_RECORDS]
+    assert found == [(name, len(text), *rest) for name, text, *rest in ODD_RECORDS]
 
 
 @pytest.mark.parametrize(

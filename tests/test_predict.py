@@ -88,7 +88,7 @@ def test_every_record_keeps_its_row_in_the_c_locale():
         ("blank", False, {"empty"}),
         ("dna", False, {"nucleotide"}),
         ("a;b=é%#", True, {"internal_stop"}),
-        ("n" * 300, True, {"short"}),
+        ("n" * 300, False, {"short"}),
         ("twice", True, {"duplicate_id"}),
         ("last", False, {"nucleotide"}),
     ]

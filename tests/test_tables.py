@@ -103,7 +103,7 @@ def test_a_cluster_in_two_folds_is_refused(saved):
 @given(st.text("=+-@\"'aé,;|0", min_size=1, max_size=6), st.integers(0, 10_000))
 def test_ids_survive_the_table_and_never_become_formulas(saved, identifier, ten_thousandths):
     p = ten_thousandths / 10_000
-    prediction = Prediction(identifier, 7, "matrix", p, p, (0.0, 0.0, 0.0, p), ("short",), "default:0")
+    prediction = Prediction(identifier, 7, "matrix", p, p, (0.0, 0.0, 0.0, p), ("short",), "default:0", confidence=p)
     text = io.StringIO()
     write_tsv(text, [prediction])
     assert text.getvalue().splitlines()[1][0] not in '=+-@"'

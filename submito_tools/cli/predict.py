@@ -11,7 +11,7 @@ from submito_tools.cli.features import add_device_option
 from submito_tools.cli.profile_options import DATABASE_HELP, add_search_options, search_profiles
 from submito_tools.console import log, progress
 from submito_tools.errors import UsageError
-from submito_tools.records import COMPARTMENTS, NOT_MITOCHONDRIAL, UNPLACED
+from submito_tools.records import COMPARTMENTS, NOT_MITOCHONDRIAL, UNPLACED, Flag
 
 if TYPE_CHECKING:
     from submito_tools.models.predictor import Predictor, Result
@@ -22,10 +22,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     add = command.add_argument
     add(
         "input",
-        nargs="?",
+        nargs="*",
         type=input_path,
         metavar="FASTA_OR_FEATURES",
-        help="proteins; may be gzipped, or - for a pipe",
+        help="one or more files of proteins; they may be compressed, or - for a pipe",
     )
     add(
         "--model",
@@ -98,6 +98,7 @@ def run(options: argparse.Namespace) -> None:
         raise UsageError("give a FASTA file of proteins, or - to read a pipe")
 
     from submito_tools.io.explanations import explanation_writer
+    from submito_tools.io.fasta import note_repeated_ids
     from submito_tools.io.files import text_output
     from submito_tools.io.predictions import WRITERS
     from submito_tools.models.model_file import load_model
@@ -116,11 +117,14 @@ def run(options: argparse.Namespace) -> None:
     total, results = _start(options, predictor)
     calls: Counter[str] = Counter()
     explanations = []
+    repeated_ids = set()
 
     def predictions() -> Iterator[Prediction]:
         with progress("predicting", total) as bar:
             for prediction, explanation in results:
                 calls[prediction.compartment] += 1
+                if Flag.DUPLICATE_ID in prediction.flags:
+                    repeated_ids.add(prediction.id)
                 if explanation:
                     explanations.append(explanation)
                 bar.update()
@@ -136,6 +140,7 @@ def run(options: argparse.Namespace) -> None:
                 for explanation in explanations:
                     write(explanation)
     _summarize(calls, predictor)
+    note_repeated_ids(repeated_ids)
 
 
 def _start(options: argparse.Namespace, predictor: "Predictor") -> "tuple[int, Iterator[Result]]":
@@ -149,16 +154,18 @@ def _start(options: argparse.Namespace, predictor: "Predictor") -> "tuple[int, I
     from submito_tools.recipes import needs_profiles
 
     recipe, has_profiles = predictor.card.recipe, bool(options.pssm or options.db)
-    if is_npz(options.input):
+    if any(map(is_npz, options.input)):
+        if len(options.input) > 1:
+            raise UsageError("a features file must be the only input; mito-merge joins several")
         if has_profiles:
             raise UsageError("a features file already holds what it needs; leave out --pssm and --db")
-        features, _ = read_features(options.input, recipe)
+        features, _ = read_features(options.input[0], recipe)
         total, results = len(features.proteins), predictor.from_features(features)
     else:
         if needs_profiles(recipe.features) != has_profiles:
             need = "uses no profiles; leave out --pssm and --db" if has_profiles else "needs --db or --pssm"
             raise UsageError(f"the model {recipe.name} {need}")
-        proteins = Fasta(options.input)
+        proteins = Fasta(*options.input)
         profiles = None
         if has_profiles:
             profiles = read_profiles(options.pssm, proteins) if options.pssm else search_profiles(options, proteins)

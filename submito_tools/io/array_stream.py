@@ -50,11 +50,15 @@ class ArrayWriter:
         self._per_residue = values[0].ndim == 2
         ends = self._residues + np.cumsum([len(protein.sequence) for protein in proteins], dtype=np.int64)
         self._residues = int(ends[-1])
+        descriptions = [protein.description.encode() for protein in proteins]
         pieces = {
             "ids": np.array([protein.id for protein in proteins]),
             "flags": np.array([";".join(protein.flags) for protein in proteins]),
             "residues": np.frombuffer("".join(protein.sequence for protein in proteins).encode(), np.uint8),
             "residue_offsets": ends,
+            # End to end, because one long description would otherwise widen them all.
+            "descriptions": np.frombuffer(b"".join(descriptions), np.uint8),
+            "description_sizes": np.array(list(map(len, descriptions)), np.int64),
             "values": np.concatenate(values) if self._per_residue else np.stack(values),
             **{name: np.array([row[name] for row in columns]) for name in columns[0]},
         }

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import islice, pairwise, repeat
 from pathlib import Path
 from typing import Any
 
@@ -20,12 +20,15 @@ from submito_tools.errors import SubmitoError
 from submito_tools.io.array_stream import FORMAT_VERSION, PROTEINS_PER_BATCH, ArrayReader, array_writer
 from submito_tools.io.fasta import MAX_RESIDUES
 from submito_tools.io.files import FormatError, is_zip, rereadable
+from submito_tools.io.unpacking import UnpackingError, check_members
 from submito_tools.records import AMINO_ACIDS, Protein
 
 MAX_UNPACKED_BYTES = 16 * 2**30
 _MADE_BY = {"profiles": "mito-pssm", "features": "mito-features", "explanations": "mito-predict --explain"}
 _PER_RESIDUE_WIDTHS = {"profiles": len(AMINO_ACIDS), "explanations": 1}
 _BASIC_ARRAYS = ("ids", "flags", "residues", "residue_offsets", "values")
+# Files from release 0.2.0 lack these.
+_DESCRIPTION_ARRAYS = ("descriptions", "description_sizes")
 
 
 @dataclass
@@ -46,15 +49,13 @@ def open_archive(path: Path, expected: str, max_bytes: int) -> Iterator[zipfile.
         raise FormatError(path, f"is not {expected}")
     try:
         with zipfile.ZipFile(rereadable(path)) as archive:
-            members = archive.infolist()
-            if sum(member.file_size for member in members) > max_bytes:
-                raise FormatError(path, f"unpacks to more than the limit of {max_bytes / 2**30:g} GiB")
-            # Either would get round that limit: zipfile unpacks other methods without a bound.
-            if len(set(archive.namelist())) < len(members):
+            check_members(archive.infolist(), max_bytes)
+            # One member could otherwise be unpacked again and again, past that limit.
+            if len(set(archive.namelist())) < len(archive.infolist()):
                 raise ValueError("it holds one name twice")
-            if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
-                raise ValueError("it was packed again with a method other than deflate")
             yield archive
+    except UnpackingError as error:
+        raise FormatError(path, str(error)) from None
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError) as error:
         # A damaged directory can point to before the start of the file.
         if isinstance(error, OSError) and error.errno != errno.EINVAL:
@@ -112,7 +113,10 @@ def read_batches(path: Path, kind: str | None = None) -> Iterator[ArraySet]:
             raise FormatError(path, f"holds {meta['kind']}, but {expected} is needed")
         ids, flags, residues, offsets, values = map(reader, _BASIC_ARRAYS)
         names = {name.removesuffix(".npy") for name in archive.namelist()}
-        columns = {name: reader(name) for name in sorted(names - {*_BASIC_ARRAYS, "meta", "offsets"})}
+        columns = {
+            name: reader(name) for name in sorted(names - {*_BASIC_ARRAYS, *_DESCRIPTION_ARRAYS, "meta", "offsets"})
+        }
+        descriptions = _descriptions(*map(reader, _DESCRIPTION_ARRAYS)) if "descriptions" in names else repeat("")
         lengths, per_residue = _lengths(offsets.whole(), residues.shape[0]), "offsets" in names
         rows = residues.shape[0] if per_residue else len(lengths)
         per_protein = {ids.shape, flags.shape, *(column.shape[:1] for column in columns.values())}
@@ -128,7 +132,13 @@ def read_batches(path: Path, kind: str | None = None) -> Iterator[ArraySet]:
             if numbers.dtype.kind not in "iuf" or not np.isfinite(numbers).all():
                 raise ValueError("it holds values that are not finite numbers")
             yield ArraySet(
-                _proteins(ids.take(count), flags.take(count), residues.take(residue_count), ends),
+                _proteins(
+                    ids.take(count),
+                    flags.take(count),
+                    residues.take(residue_count),
+                    ends,
+                    list(islice(descriptions, count)),
+                ),
                 np.split(numbers, ends[:-1]) if per_residue else list(numbers),
                 meta,
                 {name: column.take(count) for name, column in columns.items()},
@@ -142,13 +152,24 @@ def _lengths(offsets: NDArray[Any], residue_count: int) -> NDArray[np.int64]:
     return lengths
 
 
-def _proteins(ids: NDArray[Any], flags: NDArray[Any], residues: NDArray[Any], ends: list[int]) -> list[Protein]:
+def _descriptions(content: ArrayReader, sizes: ArrayReader) -> Iterator[str]:
+    counts = sizes.whole().tolist()
+    if min(counts) < 0 or (sum(counts),) != content.shape:
+        raise ValueError("its arrays disagree in size")
+    return (content.take(count).tobytes().decode() for count in counts)
+
+
+def _proteins(
+    ids: NDArray[Any], flags: NDArray[Any], residues: NDArray[Any], ends: list[int], descriptions: list[str]
+) -> list[Protein]:
     text = residues.tobytes().decode("ascii")
     if not re.fullmatch("[A-Z]*", text) or len(text) != ends[-1]:
         raise ValueError("it does not hold ids and sequences")
     return [
-        Protein(str(identifier), text[start:stop], tuple(filter(None, str(flagged).split(";"))))
-        for identifier, flagged, (start, stop) in zip(ids, flags, pairwise([0, *ends]), strict=True)
+        Protein(str(identifier), text[start:stop], tuple(filter(None, str(flagged).split(";"))), description)
+        for identifier, flagged, (start, stop), description in zip(
+            ids, flags, pairwise([0, *ends]), descriptions, strict=True
+        )
     ]
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from submito_tools.errors import SubmitoError, examples
-from submito_tools.io.fasta import Fasta
+from submito_tools.io.fasta import Fasta, holds_protein
 from submito_tools.records import Flag, Prediction, Protein
 
 Record = TypeVar("Record", bound=Protein | Prediction)
@@ -25,8 +25,8 @@ def chunk_sizes(fasta: Fasta, chunks: int) -> list[int]:
             cuts.append(index)
             usable = False
         residues += len(protein.sequence)
-        # A chunk of nothing but nucleotides would be refused, although the whole file is not.
-        if Flag.NUCLEOTIDE not in protein.flags:
+        # A chunk of nothing but nucleotides or empty records would be refused, although the whole file is not.
+        if holds_protein(protein):
             usable, last_protein = True, index
     bounds = [*(cut for cut in cuts if cut <= last_protein), len(fasta)]
     return [stop - start for start, stop in itertools.pairwise(bounds)]

@@ -5,18 +5,20 @@ import codecs
 import errno
 import functools
 import os
+import re
 import secrets
 import shutil
+import stat
 import sys
 import tempfile
+import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
-from xopen import xopen
-
 from submito_tools.errors import SubmitoError
+from submito_tools.io.unpacking import ZIP_SIGNATURE, NotTextError, UnpackingError, unpacked_text
 from submito_tools.system import afterwards
 
 STANDARD_STREAM = Path("-")
@@ -55,36 +57,54 @@ def _spool(pipe: Path) -> Path:
 
 def rereadable(path: Path) -> Path:
     """The path itself or, for a pipe, a temporary copy: inputs are checked whole before they are used."""
-    is_pipe = path == STANDARD_STREAM or path.is_fifo() or path.is_char_device() or path.is_socket()
-    return _spool(path) if is_pipe else path
+    if path == STANDARD_STREAM:
+        return _spool(path)
+    try:
+        mode = path.stat().st_mode
+    except OSError as error:
+        raise FormatError(Path(str(path)[:200]), _why_missing(path, error)) from None
+    if stat.S_ISDIR(mode):
+        raise FormatError(path, f"is a folder; name the files in it, as in {path / '*.fasta'}")
+    return path if stat.S_ISREG(mode) else _spool(path)
+
+
+def _why_missing(path: Path, error: OSError) -> str:
+    if re.fullmatch(r"[A-Z*\s]{15,}|[a-z*]{30,}|>.*\n.*", str(path), re.DOTALL):
+        return r"is a sequence, not a file; save it as FASTA, or pipe it in: printf '>name\nMKV...\n' | mito-predict -"
+    if re.match(r"(https?|ftp):/", str(path)):
+        return "is an address, not a file; download it first"
+    return str(error.strerror)
 
 
 def is_zip(path: Path) -> bool:
     """By content, because Galaxy names every file .dat. NPZ and model files are zips."""
     with rereadable(path).open("rb") as stream:
-        return stream.read(4) == b"PK\x03\x04"
+        return stream.read(4) == ZIP_SIGNATURE
 
 
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
-    if is_zip(path):
-        raise WrongKindError(path, "is a zip archive (Word, Excel or NPZ?), not text; save it as plain text")
-    # By descriptor, because xopen would trust a name, and browsers unpack a .gz without renaming it.
-    with os.fdopen(os.open(rereadable(path), os.O_RDONLY | getattr(os, "O_BINARY", 0)), "rb") as raw:
+    """The text of a file or pipe, whatever its compression and encoding. A workbook gives tab-separated lines."""
+    with rereadable(path).open("rb") as file:
         try:
-            with xopen(raw, "rt", encoding="utf-8-sig", threads=0) as text:
+            with unpacked_text(file) as text, text:
                 yield text
+        except NotTextError as error:
+            raise WrongKindError(path, str(error)) from None
+        except UnpackingError as error:
+            raise FormatError(path, str(error)) from None
         except UnicodeDecodeError:
-            raise WrongKindError(path, "is not UTF-8 text; save it as plain text in UTF-8") from None
+            raise FormatError(path, "is truncated or damaged Unicode text") from None
         except Exception as error:
             # An OSError with a number comes from the system, not from a decompressor.
-            generic = isinstance(error, EOFError | OSError) and not getattr(error, "errno", None)
+            generic = isinstance(error, EOFError | OSError | zipfile.BadZipFile) and not getattr(error, "errno", None)
             if generic or type(error).__module__.partition(".")[0] in _DECOMPRESSORS:
                 raise FormatError(path, f"is a truncated or damaged compressed file ({error})") from None
             raise
 
 
 def read_lines(path: Path) -> Iterator[str]:
+    """The lines of `open_text`, each with its line break."""
     with open_text(path) as text:
         for number, line in enumerate(iter(functools.partial(text.readline, MAX_LINE_CHARACTERS + 1), ""), 1):
             if len(line) > MAX_LINE_CHARACTERS:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from submito_tools.io.ids import GENCODE_ID, accession
+from submito_tools.io.ids import GENCODE_ID, accession, is_decoy
 
 _UNIPROT_FIELD = re.compile(r"(?:^| )(OS|OX|GN|PE|SV)=")
 _ENSEMBL_FIELD = re.compile(r"(?:^| )(gene|transcript|gene_biotype|transcript_biotype|gene_symbol|description):")
@@ -25,6 +25,9 @@ class Header(NamedTuple):
 
 def parse_header(identifier: str, description: str = "") -> Header:
     """Read a header's first word and its remainder. A description in no known style is taken as the product."""
+    if is_decoy(identifier):
+        # Its description is that of the protein which was reversed.
+        return Header(identifier)
     if gencode := GENCODE_ID.fullmatch(identifier):
         return Header(gencode[1], gencode[2], description)
     # No real header is this long, and the patterns' cost grows faster than the text.
@@ -32,6 +35,12 @@ def parse_header(identifier: str, description: str = "") -> Header:
     styles = (_tair, _veupathdb, _sgd, _uniprot, _ensembl, _ncbi_fields, _ncbi_title)
     header = next(filter(None, (style(text) for style in styles)), Header(product=text))
     return header._replace(accession=header.accession or accession(identifier))
+
+
+def uniprot_description(names: Header) -> str:
+    """A description that `parse_header` reads back, for records whose names come from columns or annotations."""
+    fields = [f"{key}={value}" for key, value in (("OS", names.organism), ("GN", names.gene)) if value]
+    return " ".join(" ".join([names.product, *fields]).split())
 
 
 def _fields(marker: re.Pattern[str], text: str) -> tuple[str, dict[str, str]]:

@@ -13,6 +13,18 @@ _UNIPROT_ID = re.compile(r"(?:sp|tr)\|([^|]+)(?:\|.*)?")
 _NCBI_ID = re.compile(r"(?:gi\|\d+\|)?(?:ref|gb|emb|dbj|sp|tpg|tpe|tpd)\|([^|]+)(?:\|.*)?")
 # Its groups are the protein and the gene name.
 GENCODE_ID = re.compile(r"(ENS[A-Z]*[PT]\d[^|]*)\|(?:[^|]*\|){4,5}([^|]*)\|\d+\|?")
+# As FragPipe, MaxQuant, Comet, OpenMS, MS-GF+, Mascot and SearchGUI write them. REV_HV1H2 and
+# Reverse_transcriptase are real proteins, so those words count only before a UniProt id.
+_DECOY_ID = re.compile(
+    r"((sp|tr)\|)?(rev_|REV__|(?i:decoy)[_-]|XXX_|###(REV|RND)###)"
+    r"|(?i:rev|reversed?|random|shuffled?|rrrrr|##)[_-]*(sp|tr)\|"
+    r"|[^ ]*_(REVERSED|DECOY)(\||$)"
+)
+
+
+def is_decoy(identifier: str) -> bool:
+    """Whether a search engine for mass spectra made this record up, by reversing or shuffling a protein."""
+    return bool(_DECOY_ID.match(identifier))
 
 
 def accession(identifier: str) -> str:
@@ -22,8 +34,8 @@ def accession(identifier: str) -> str:
 
 
 def _loosely(identifier: str) -> str:
-    # Some programs store an accent apart from its letter.
-    return unicodedata.normalize("NFC", accession(identifier))
+    # Some programs store an accent apart from its letter, and an id from a table of sequences has _ for a space.
+    return unicodedata.normalize("NFC", accession(identifier)).replace(" ", "_")
 
 
 def require_unique(ids: Iterable[str], source: str) -> None:

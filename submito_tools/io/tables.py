@@ -24,6 +24,10 @@ _ACTIVE_TEXT = re.compile(r"'*[=+\-@\"]")
 csv.field_size_limit(MAX_LINE_CHARACTERS)
 
 
+class NoHeaderError(FormatError):
+    """The file is not a table with the columns that are needed."""
+
+
 def column_name(heading: str) -> str:
     """`Subcellular location [CC]` becomes `subcellular_location_cc`."""
     return re.sub(r"\W+", "_", heading.lower()).strip("_")
@@ -75,7 +79,7 @@ def _find_header(
                 renamed = {present[0]: name for name, present in found.items()}
                 return number, delimiter, headings, [renamed.get(column, column) for column in columns]
     cause = f"found no header row with the columns {', '.join(required)} (between tabs, commas or semicolons)"
-    raise FormatError(path, cause if number else "is empty")
+    raise NoHeaderError(path, cause if number else "is empty")
 
 
 def read_number(path: Path, line: int, cell: str) -> float:

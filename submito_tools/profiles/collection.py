@@ -92,5 +92,6 @@ def _matrices(paths: Sequence[Path]) -> Iterator[tuple[Path, str, Matrix]]:
                 if in_folder:
                     continue
                 raise
-            # psiblast gives a stop its own row; our sequences have none.
-            yield file, sequence.replace("*", ""), matrix[[residue != "*" for residue in sequence]]
+            # psiblast gives a final stop its own row; our sequences end before it.
+            length = len(sequence.rstrip("*"))
+            yield file, sequence[:length], matrix[:length]
