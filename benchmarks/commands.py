@@ -83,9 +83,10 @@ def _profiles(bench: Bench, fasta: Path, search: str) -> tuple[Cost, Path]:
         measure("mito-pssm", "--index-only", "--db", bench.options.db, "--cache", cache)
         # A cache with the indexes but no profiles, so that every protein is searched.
         with scratch_folder() as folder:
-            (folder / "v1").mkdir()
-            for kept in ("indexes", "checksums"):
-                (folder / "v1" / kept).symlink_to(cache / "v1" / kept)
+            for kept in cache.glob("v*/*"):
+                if kept.name != "profiles":
+                    (folder / kept.parent.name).mkdir(exist_ok=True)
+                    (folder / kept.relative_to(cache)).symlink_to(kept)
             options = ("--db", bench.options.db, "--search", search, "--cache", folder)
             return measure("mito-pssm", fasta, *options, "-o", output)
 

@@ -15,7 +15,7 @@ class UsageError(SubmitoError):
 
 
 class KilledError(SubmitoError):
-    """An outside program died of a signal. Our exit status passes that on, so that a workflow engine retries."""
+    """An outside program was killed. Our exit status passes that on, so that a workflow engine retries."""
 
     def __init__(self, program: str, signal_number: int, last_words: str) -> None:
         hint = "; it may need more memory" if signal_number == signal.SIGKILL else ""

@@ -67,19 +67,22 @@ def run_program(program: str, *arguments: object, cwd: Path | None = None, stdin
         output, messages = process.communicate(stdin)
     if process.returncode:
         last_words = " ".join((messages.strip() or output.strip()).splitlines()[-2:])
-        if number := _fatal_signal(process.returncode, messages):
+        number = _fatal_signal(process.returncode, messages)
+        # A crash, as on a damaged database, would only repeat.
+        if number in (signal.SIGKILL, signal.SIGTERM, signal.SIGXCPU):
             raise KilledError(program, number, last_words[-400:])
-        raise SubmitoError(f"{program} failed (status {process.returncode}): {last_words[-400:]}".rstrip(": "))
+        ending = signal.strsignal(number) if number else f"status {process.returncode}"
+        raise SubmitoError(f"{program} failed ({ending}): {last_words[-400:]}".rstrip(": "))
     return output
 
 
-def _fatal_signal(status: int, messages: str) -> int | None:
-    """The signal that ended a program. A shell script around it turns that into a status, or only mentions it."""
+def _fatal_signal(status: int, messages: str) -> int:
+    """The signal that ended a program, or 0. A shell script around it makes that a status, or only mentions it."""
     if status < 0:
         return -status
     if status - 128 in signal.valid_signals():
         return status - 128
-    return signal.SIGKILL if re.search(r"\bKilled\b", messages) else None
+    return signal.SIGKILL if re.search(r"\bKilled\b", messages) else 0
 
 
 @contextmanager

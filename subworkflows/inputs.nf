@@ -73,19 +73,19 @@ def recipes(values, option) {
     return withUniqueIds(values.collect { value -> shippedOrFile(value, option) }, option)
 }
 
-// [BLAST name, files], or [] without a database.
+// [name for the shell, files to stage in db/], or [] without a database. What the name stands for is mito-pssm's to say.
 def database(text) {
     if (!text) {
         return []
     }
     def path = file(text.toString(), glob: false)
-    if (!['pin', 'pal'].any { suffix -> path.resolveSibling("${path.name}.${suffix}").exists() }) {
-        return ['', [checked(path, '--db')]]
+    def named = path.exists() && !path.isDirectory() ? [path] : files("${text}.*")
+    if (!named) {
+        // A bare name may be in $BLASTDB.
+        return isWord(text) ? [text.toString(), []] : error("--db: ${path} does not exist")
     }
-    if (!isWord(path.name)) {
-        error("--db: the name of a BLAST database may hold only letters, digits and _ . + -")
-    }
-    return [path.name, matchingFiles("${text}.*", '--db')]
+    def quoted = "'db/" + path.name.replace("'", "'\\''") + "'"
+    return [quoted, named.sort().collect { part -> checked(part, '--db') }]
 }
 
 def trainingData(settings) {

@@ -1,5 +1,6 @@
 // Cuts FASTA files into chunks, and gets the profiles and weights that the recipes or the model need, once.
 
+include { MITO_DATABASE } from '../modules/mito_database'
 include { MITO_INDEX } from '../modules/mito_index'
 include { MITO_NEEDS } from '../modules/mito_needs'
 include { MITO_PSSM } from '../modules/mito_pssm'
@@ -11,7 +12,7 @@ workflow PREPARE {
     fastas // channel: [meta, fasta]
     methods // list: [meta, name, file]
     kind // 'recipe' or 'model'
-    db // [BLAST name, files] or []
+    db // [name, files] or []
     given_weights // folder or []
 
     main:
@@ -30,7 +31,11 @@ workflow PREPARE {
         parts.collect { chunk -> [[id: "${meta.id}.${chunk.baseName}".toString(), sample: meta, chunks: parts.size()], chunk] }
     }
 
-    def needed_db = with_profiles.first().map { _meta -> db }
+    MITO_DATABASE(with_profiles.first().map { _meta -> db })
+    // In a cloud, the listed files were the task's own copies, which are gone.
+    def needed_db = MITO_DATABASE.out.files.map { list ->
+        db + [list.readLines().collect { line -> file(line, glob: false) }.findAll { part -> part.exists() }]
+    }
     MITO_INDEX(needed_db)
     MITO_PSSM(pieces, needed_db, MITO_INDEX.out.index)
     def profiled = pieces.join(MITO_PSSM.out.profiles).combine(with_profiles)

@@ -1,12 +1,16 @@
+import hashlib
 import os
 import re
 import shutil
 import subprocess
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
 import pytest
 from conftest import DATA, call, command, refusal, rows, run
+from hypothesis import given
+from hypothesis import strategies as st
 from saved_forms import FASTA_FAULTS, FASTA_FORMS, TEXT_FORMS, save
 
 from submito_tools.errors import SubmitoError
@@ -16,7 +20,9 @@ from submito_tools.io.arrays import read_arrays
 from submito_tools.io.fasta import Fasta
 from submito_tools.io.pssm import read_pssm
 from submito_tools.profiles import search
-from submito_tools.records import AMINO_ACIDS
+from submito_tools.profiles.collection import Profiles, read_profiles, write_profiles
+from submito_tools.profiles.store import MatrixStore
+from submito_tools.records import AMINO_ACIDS, Protein
 
 QUERIES, DATABASE = DATA / "queries.fasta", DATA / "database.fasta"
 PROTEINS = list(Fasta(QUERIES))
@@ -28,12 +34,12 @@ def blast(folder, *arguments, **options):
     subprocess.run(list(map(str, arguments)), cwd=folder, env=environment, check=True, capture_output=True, **options)
 
 
-def psiblast_matrices(folder, iterations):
+def psiblast_matrices(folder, iterations, cutoffs=("-evalue", 0.001)):
     """As a user would make them, beside their reports."""
     blast(folder, "makeblastdb", "-dbtype", "prot", "-out", "db", "-title", "db", input=DATABASE.read_bytes())
     (folder / "matrices").mkdir()
     for number, protein in enumerate(PROTEINS):
-        search = ("-db", "db", "-num_iterations", iterations, "-evalue", 0.001, "-num_alignments", 5000)
+        search = ("-db", "db", "-num_iterations", iterations, *cutoffs, "-num_alignments", 5000)
         outputs = ("-out", f"matrices/{number}.out", "-out_ascii_pssm", f"matrices/{number}.pssm")
         blast(folder, "psiblast", *search, *outputs, input=f">q\n{protein.sequence}\n".encode())
     return [read_pssm(folder / "matrices" / f"{number}.pssm")[1] for number in range(len(PROTEINS))]
@@ -52,6 +58,17 @@ def test_exact_is_psiblast(tmp_path, iterations):
     with np.load(tmp_path / "out") as stored:
         np.testing.assert_array_equal(stored["values"], np.vstack(expected))
         assert list(np.diff(stored["offsets"])) == [len(protein.sequence) for protein in PROTEINS]
+
+
+def test_a_looser_evalue_lets_weaker_hits_into_the_matrix(reference, workspace):
+    expected = np.vstack(psiblast_matrices(workspace, 3, ("-evalue", 5, "-inclusion_ethresh", 5)))
+    assert not np.array_equal(expected, np.vstack(reference[1]))
+    shutil.copy(QUERIES, "queries")
+    call("pssm queries --db db --search exact --evalue 5 -o out")
+    found = read_arrays(Path("out"))
+    np.testing.assert_array_equal(np.vstack(found.values), expected)
+    # This sets the cache's key apart from that of releases which left the weaker hits out.
+    assert found.meta["search"]["inclusion"] == 5
 
 
 def test_fast_jobs_share_a_cache_and_odd_records_keep_their_place(reference, tmp_path):
@@ -154,6 +171,54 @@ def test_import_matches_by_sequence(reference, tmp_path):
     np.testing.assert_array_equal(np.vstack(read_arrays(output).values[:3]), np.vstack(reference[1]))
     mutant = f">mutant\n{PROTEINS[0].sequence[:-1]}W\n"
     assert "other sequences" in refusal("pssm", *with_orphan, "--allow-missing", input=mutant)
+
+
+def test_deepmitos_cache_with_an_empty_matrix_and_another_jobs(reference, workspace):
+    def keep(sequence, content):
+        key = hashlib.sha512(sequence.encode()).hexdigest()
+        path = Path("old", key[:2], key[2:4], f"{key}.psiblast.pssm")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(content)
+
+    texts = [(reference[0] / "matrices" / f"{number}.pssm").read_text() for number in range(3)]
+    for protein, text in zip(PROTEINS, texts, strict=True):
+        keep(protein.sequence, text)
+    keep(ORPHAN.split()[1], "")
+    save("two", f">one\n{PROTEINS[0].sequence}\n{ORPHAN}")
+    call("predict two --model pspcp --assume-mitochondrial --pssm old -o table")
+    assert ["no_profile" in row["flags"] for row in rows(Path("table"))] == [False, True]
+
+    save("new", ">new\nMKWVTFISLLFLFSSAYSRGVFRR\n")
+    assert "there is no matrix for 'new'" in call("pssm new --import old -o out", status=1)
+    call("pssm new --import old --allow-missing -o out")
+    keep(PROTEINS[0].sequence, "".join(texts[0].splitlines(keepends=True)[:20]))
+    assert "truncated" in call("pssm two --import old --allow-missing -o out", status=1)
+
+
+@given(st.lists(st.tuples(st.text("AXU", min_size=1, max_size=3), st.none() | st.integers(-128, 127))))
+def test_the_store_behaves_like_a_dict(entries):
+    store, expected = MatrixStore(), {}
+    for sequence, score in entries:
+        matrix = None if score is None else np.add.outer(range(len(sequence)), range(score, score + 20)).astype(np.int8)
+        store[sequence] = expected[sequence] = matrix
+    assert len(store) == len(expected) and "M" not in store
+    for sequence, matrix in expected.items():
+        np.testing.assert_equal(store[sequence], matrix)
+
+
+def test_profiles_are_not_held_in_memory(tmp_path):
+    random, size = np.random.default_rng(0), 300 * 20
+    proteins = [Protein(str(n), "".join(random.choice(list(AMINO_ACIDS), 300))) for n in range(3000)]
+    profiles = Profiles(MatrixStore(), {})
+    tracemalloc.start()
+    for protein in proteins:
+        profiles.by_sequence[protein.sequence] = np.ones((300, 20), np.int8)
+    write_profiles(tmp_path / "out", profiles, proteins)
+    found = read_profiles(tmp_path / "out", proteins)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert found.by_sequence[proteins[-1].sequence].sum() == size
+    assert peak < 0.6 * size * len(proteins)
 
 
 def test_columns_are_read_by_their_headings(tmp_path):

@@ -188,9 +188,29 @@ def test_blast_exits_with_0_on_a_full_disk(stand_in, program, accident):
     assert all(matrix.any() for matrix in read_arrays(Path("profiles")).values)
 
 
+@pytest.mark.parametrize(
+    ("script", "status"),
+    [
+        ("kill -s KILL $$", 137),
+        # Debian starts MMseqs2 through a script.
+        ("sh -c 'kill -s KILL $$'", 137),
+        # So does createindex, which hides the status too.
+        ("sh -c 'kill -s KILL $$' || { echo Error: indexdb died; exit 1; }", 137),
+        ("kill -s SEGV $$", 1),
+    ],
+)
+def test_the_exit_status_shows_that_mmseqs_was_killed(stand_in, script, status):
+    stand_in("mmseqs", script)
+    message = call("pssm queries --db database --cache cache -o out/profiles", status=status)
+    assert ("more memory" in message) == (status == 137)
+    assert not leftovers()
+
+
 def test_a_truncated_copy_of_the_database_is_not_indexed(stand_in):
-    stand_in("blastdbcmd", '"$real" "$@"; [ ! -e all.fasta ] || truncate -s -9 all.fasta')
-    assert "is that disk full?" in call("pssm --db database --cache cache --index-only", status=1)
+    stand_in(
+        "blastdbcmd", '"$real" "$@"; for last; do :; done; case $last in */all.fasta) truncate -s -9 "$last";; esac'
+    )
+    assert "is that disk full?" in call("pssm --db database --cache cache --memory 1 --index-only", status=1)
     assert not list(Path().glob("cache/*/indexes/mmseqs*/*"))
 
 

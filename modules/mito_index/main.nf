@@ -3,10 +3,10 @@ process MITO_INDEX {
     label 'process_search'
     label 'full'
     // The MMseqs2 index takes about ten bytes a residue; that of a huge database is used in parts.
-    memory { (4.GB + [1.B * (12 * db.sum { part -> part.size() }), 30.GB].min()) * task.attempt }
+    memory { (4.GB + [1.B * (12 * (parts ?: db).sum(0L) { part -> part.size() }), 30.GB].min()) * task.attempt }
 
     input:
-    tuple val(blast_name), path(db, stageAs: 'db/*', arity: '1..*')
+    tuple val(name), path(db, stageAs: 'db/*', arity: '0..*'), val(parts)
 
     output:
     path 'index', emit: index
@@ -14,8 +14,9 @@ process MITO_INDEX {
 
     script:
     def args = task.ext.args ?: ''
+    def memory = task.memory ? "--memory ${[1, task.memory.toMega() / 1024].max()}" : ''
     """
-    mito-pssm --index-only --db db/${blast_name ?: '*'} --cache index ${args} --threads ${task.cpus}
+    mito-pssm --index-only --db ${name} --cache index ${memory} ${args} --threads ${task.cpus}
     """
 
     stub:

@@ -4,8 +4,9 @@ tools:
   - mito-pssm:
       licence: [MIT]
 input:
-  - - blast_name: {type: string, description: "The name of a BLAST database, or '' for FASTA"}
-    - db: {type: file, description: "The files of that database, or one FASTA file"}
+  - - name: {type: string, description: "The database's name in the task's folder, as the shell reads it"}
+    - db: {type: file, description: "The files of that name, staged in db/; none for a database in $BLASTDB"}
+    - parts: {type: list, description: "The files from mito_database; they set the memory, and a change in one repeats the task"}
 output:
   index:
     - index: {type: directory, description: "A cache folder that holds the indexes"}

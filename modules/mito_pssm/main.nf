@@ -3,11 +3,11 @@ process MITO_PSSM {
     label 'process_search'
     label 'full'
     // The MMseqs2 index takes about ten bytes a residue; that of a huge database is used in parts.
-    memory { (4.GB + [1.B * (12 * db.sum { part -> part.size() }), 30.GB].min()) * task.attempt }
+    memory { (4.GB + [1.B * (12 * (parts ?: db).sum(0L) { part -> part.size() }), 30.GB].min()) * task.attempt }
 
     input:
     tuple val(meta), path(fasta, stageAs: 'input/*')
-    tuple val(blast_name), path(db, stageAs: 'db/*', arity: '1..*')
+    tuple val(name), path(db, stageAs: 'db/*', arity: '0..*'), val(parts)
     path index, stageAs: 'index'
 
     output:
@@ -19,13 +19,14 @@ process MITO_PSSM {
     script:
     def args = task.ext.args ?: ''
     def prefix = task.ext.prefix ?: meta.id
+    def memory = task.memory ? "--memory ${[1, task.memory.toMega() / 1024].max()}" : ''
     """
     # A cache of links, so that the search writes nothing into the shared index.
     cp -Rs "\$PWD/index/." cache
     mito-pssm ${fasta} \\
-        --db db/${blast_name ?: '*'} \\
+        --db ${name} \\
         --cache cache \\
-        ${args} \\
+        ${memory} ${args} \\
         --threads ${task.cpus} \\
         -o ${prefix}.profiles.npz
     """

@@ -6,8 +6,9 @@ tools:
 input:
   - - meta: {type: map, description: "Sample information, such as [id: 'yeast']"}
     - fasta: {type: file, description: "Proteins"}
-  - - blast_name: {type: string, description: "The name of a BLAST database, or '' for FASTA"}
-    - db: {type: file, description: "The files of that database, or one FASTA file"}
+  - - name: {type: string, description: "The database's name in the task's folder, as the shell reads it"}
+    - db: {type: file, description: "The files of that name, staged in db/; none for a database in $BLASTDB"}
+    - parts: {type: list, description: "The files from mito_database; they set the memory, and a change in one repeats the task"}
   - index: {type: directory, description: "From mito_index"}
 output:
   profiles:

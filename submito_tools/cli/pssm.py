@@ -10,6 +10,7 @@ from submito_tools.errors import UsageError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run mito-pssm and return its exit status."""
     command = Command("mito-pssm", __doc__)
     command.add_argument("fasta", nargs="?", type=input_path, metavar="FASTA", help="the proteins")
     source = command.add_mutually_exclusive_group(required=True)
@@ -28,38 +29,46 @@ def main(argv: Sequence[str] | None = None) -> int:
         action="store_true",
         help="with --import: take a missing matrix as a search without hits",
     )
-    add("--index-only", action="store_true", help="build the indexes of --db in the cache, and stop")
+    only = command.add_mutually_exclusive_group().add_argument
+    only("--index-only", action="store_true", help="build the indexes of --db in the cache, and stop")
+    only("--list-files", action="store_true", help="print the files that --db stands for, and stop")
     add("-o", "--output", type=output_path, help="the profiles file to write (NPZ)")
     add_search_options(command)
     return command.execute(run, argv)
 
 
 def run(options: argparse.Namespace) -> None:
-    if options.index_only:
+    """Do the one job that the options ask for."""
+    if options.index_only or options.list_files:
         if options.fasta or options.output or not options.db:
-            raise UsageError("--index-only takes --db, and neither FASTA nor -o")
-        search_profiles(options, [], index=True)
-        return
-    if not (options.fasta and options.output):
+            raise UsageError("--index-only and --list-files take --db, and neither FASTA nor -o")
+    elif not (options.fasta and options.output):
         raise UsageError("FASTA and -o are required")
 
-    from submito_tools.io.arrays import write_arrays
-    from submito_tools.io.fasta import Fasta
-    from submito_tools.profiles.collection import NO_PROFILE, import_matrices
+    if options.list_files:
+        from submito_tools.profiles.database import database_files
 
-    proteins = list(Fasta(options.fasta))
+        print(*database_files(options.db), sep="\n")
+    elif options.index_only:
+        search_profiles(options, [], index=True)
+    else:
+        _make_profiles(options)
+
+
+def _make_profiles(options: argparse.Namespace) -> None:
+    from submito_tools.io.fasta import Fasta
+    from submito_tools.profiles.collection import import_matrices, write_profiles
+    from submito_tools.records import Flag
+
+    proteins = Fasta(options.fasta)
     if options.db:
         profiles = search_profiles(options, proteins)
     else:
         profiles = import_matrices(options.matrices, proteins, options.allow_missing)
-    arrays = profiles.arrays(proteins)
-    write_arrays(options.output, "profiles", arrays)
-    without_hits = sum(NO_PROFILE in protein.flags for protein in arrays.proteins)
-    unscorable = sum(not protein.scorable for protein in proteins)
-    log.info(
-        "%d records: %d without hits (flagged %s), %d not proteins",
-        len(proteins),
-        without_hits,
-        NO_PROFILE,
-        unscorable,
-    )
+    write_profiles(options.output, profiles, proteins)
+    without_hits = unscorable = 0
+    for protein in map(profiles.flagged, proteins):
+        without_hits += Flag.NO_PROFILE in protein.flags
+        unscorable += not protein.scorable
+    summary = "%d records: %d without hits (flagged %s), %d not proteins"
+    log.info(summary, len(proteins), without_hits, Flag.NO_PROFILE, unscorable)

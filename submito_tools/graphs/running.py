@@ -43,6 +43,8 @@ def _open_on_gpu(graph: bytes, options: onnxruntime.SessionOptions) -> onnxrunti
             session = onnxruntime.InferenceSession(graph, options, [(_CUDA, {"use_tf32": 0})], enable_fallback=False)
         # Without its libraries, the runtime silently computes on the CPU.
         if _CUDA in session.get_providers():
+            # Otherwise a failed run is repeated on the CPU; ONNX Runtime 1.21 ignores enable_fallback above.
+            session.disable_fallback()
             return session
     # The runtime's errors share no base class.
     except Exception as error:

@@ -1,10 +1,6 @@
-"""The sequence database and its indexes. Its sequences are streamed, never held in memory."""
+"""What --db names, and its indexes. Its sequences are streamed, never held in memory."""
 
-import itertools
-import os
-import re
-import shutil
-import struct
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -12,110 +8,87 @@ from submito_tools.console import log
 from submito_tools.errors import SubmitoError
 from submito_tools.io.fasta import clean_lines
 from submito_tools.io.files import FormatError, rereadable
-from submito_tools.profiles.cache import Cache, digest
+from submito_tools.profiles import prefilter
+from submito_tools.profiles.blast_database import BlastDatabase, Contents, make_blast_database, summarize
+from submito_tools.profiles.cache import Cache, Index, digest
 from submito_tools.system import run_program
-
-# A stored k-mer index takes about ten bytes a residue. Past this, each search builds its own in parts.
-MAX_RESIDUES_FOR_STORED_INDEX = 2_000_000_000
 
 
 def program_version(program: str) -> str:
+    """The version line of a BLAST program or of MMseqs2."""
     return run_program(program, "version" if program == "mmseqs" else "-version").splitlines()[0]
 
 
+def locate(path: Path) -> Path | BlastDatabase:
+    """The FASTA file of this name or, if there is none, the BLAST database."""
+    if path.suffix in (".pal", ".phr", ".pin", ".psq") and not BlastDatabase.at(path):
+        raise FormatError(path, "is part of a BLAST database; give its name without the extension")
+    if path.exists() and not path.is_dir():
+        return path
+    if found := BlastDatabase.find(path):
+        return found
+    raise SubmitoError(f"{path} is neither a FASTA file nor the name of a protein BLAST database, here or in $BLASTDB")
+
+
+def database_files(path: Path) -> list[Path]:
+    """The files whose change would change the profiles."""
+    source = locate(path)
+    return [file.resolve() for file in ([source] if isinstance(source, Path) else source.files())]
+
+
 class Database:
+    """A database that is ready for PSI-BLAST. Its `fingerprint` changes whenever its sequences do."""
+
     def __init__(self, path: Path, cache: Cache) -> None:
-        self._cache = cache
-        if _is_blast_database(path):
-            self.blast_name = _blast_name(path)
-            volumes = self._info.partition("Volumes:")[2].strip().splitlines()
-            contents = [cache.file_checksum(Path(f"{volume.strip()}.psq")) for volume in volumes]
+        self._path, self._cache = path, cache
+        self._own_blast_index: Index | None = None
+        source = locate(path)
+        if given := source if isinstance(source, BlastDatabase) else self._index_beside_fasta():
+            self.blast = given
+            checksums = [cache.file_checksum(Path(f"{volume}.psq")) for volume in given.volumes()]
             # An alias can select part of its volumes, which the residue count shows.
-            self.fingerprint = digest(contents, self.residues)
-        elif path.suffix in (".pal", ".phr", ".pin", ".psq"):
-            raise FormatError(path, "is part of a BLAST database; give its name without the extension")
-        elif path.exists() and not path.is_dir():
-            self.fingerprint = cache.file_checksum(rereadable(path))
-            folder = cache.index(f"blast-{digest(self.fingerprint)}", lambda folder: _index_fasta(path, folder))
-            self.blast_name = _blast_name(folder / "db")
+            self.fingerprint = digest(checksums, given.residues)
         else:
-            raise SubmitoError(f"{path} is neither a FASTA file nor the name of a protein BLAST database")
+            self.fingerprint = cache.file_checksum(rereadable(path))
+            self._own_blast_index = Index(
+                f"blast-{digest(self.fingerprint)}",
+                "BLAST",
+                build=lambda folder: make_blast_database(path, folder / "db"),
+                is_whole=lambda folder: BlastDatabase(folder / "db").holds(self._fasta_contents),
+            )
+            self.blast = BlastDatabase(cache.index(self._own_blast_index) / "db")
 
     @cached_property
-    def _info(self) -> str:
-        return run_program("blastdbcmd", "-db", self.blast_name, "-dbtype", "prot", "-info")
+    def _fasta_contents(self) -> Contents:
+        return summarize(line for _, line in clean_lines(self._path))
 
-    @cached_property
-    def residues(self) -> int:
-        return int(re.findall(r"([\d,]+) total residues", self._info)[-1].replace(",", ""))
+    def _index_beside_fasta(self) -> BlastDatabase | None:
+        """The user's own index, if it holds the file's sequences. Dates cannot tell, because copies keep theirs."""
+        beside = BlastDatabase.at(self._path) or BlastDatabase.at(self._path.resolve())
+        if beside is None:
+            return None
+        # The index may be too damaged even to list its files.
+        with suppress(SubmitoError):
+            if self._cache.verdict([self._path, *beside.files()], lambda: beside.holds(self._fasta_contents)):
+                return beside
+        log.info("the BLAST index beside %s does not hold its sequences, so it is not used", self._path)
+        return None
 
-    def mmseqs_index(self, threads: int) -> Path:
-        """The name that MMseqs2 searches."""
-        stored = self.residues <= MAX_RESIDUES_FOR_STORED_INDEX
+    def mmseqs_index(self, plan: prefilter.Plan) -> Index:
+        """The index for the fast search, which the cache builds when it is asked for it."""
 
         def build(folder: Path) -> None:
-            log.info("indexing the database for MMseqs2; this is done once")
-            run_program("blastdbcmd", "-db", self.blast_name, "-entry", "all", "-out", "all.fasta", cwd=folder)
-            # blastdbcmd exits with 0 on a full disk.
-            with (folder / "all.fasta").open("rb") as copy:
-                copy.seek(max(0, copy.seek(0, os.SEEK_END) - 1))
-                if copy.read() != b"\n":
-                    raise SubmitoError(f"blastdbcmd failed to copy the database to {folder.parent}; is that disk full?")
-            run_program("mmseqs", "createdb", "all.fasta", "db", "--dbtype", 1, "-v", 1, cwd=folder)
+            self.blast.write_fasta(folder / "all.fasta")
+            prefilter.make_index(folder / "all.fasta", plan)
             (folder / "all.fasta").unlink()
-            if stored:
-                run_program("mmseqs", "createindex", "db", "tmp", "--threads", threads, "-v", 1, cwd=folder)
-                shutil.rmtree(folder / "tmp")
 
-        folder = self._cache.index(f"mmseqs-{digest(self.fingerprint, program_version('mmseqs'))}", build)
-        return folder / ("db.idx" if stored else "db")
+        def is_whole(folder: Path) -> bool:
+            expected = self.blast.contents()
+            return prefilter.index_size(folder) == (expected.sequences, expected.residues)
 
+        name = digest(self.fingerprint, program_version("mmseqs"), *plan.marks)
+        return Index(f"mmseqs-{name}", "MMseqs2", build, is_whole)
 
-def _blast_name(path: Path) -> str:
-    """BLAST reads a space as the start of another database, unless the name is in quotes."""
-    return f'"{path.absolute()}"'
-
-
-def _is_blast_database(path: Path) -> bool:
-    """An index beside a FASTA file is used too, unless the file has changed since."""
-    indexes = [index for suffix in (".pin", ".pal") if (index := Path(f"{path}{suffix}")).exists()]
-    return any(not path.is_file() or index.stat().st_mtime >= path.stat().st_mtime for index in indexes)
-
-
-def _index_fasta(fasta: Path, folder: Path) -> None:
-    log.info("indexing the database for BLAST; this is done once")
-    plain = folder / "plain.fasta"
-    # makeblastdb reads gaps as residues, and joins two records at a byte-order mark.
-    lines = (f">s{number}\n" if line[0] == ">" else f"{line}\n" for number, line in clean_lines(fasta))
-    start = "".join(itertools.islice(lines, 2000))
-    if not re.search(r"^[^>\n]*[EFILPQ]", start, re.MULTILINE):
-        raise FormatError(fasta, "holds nucleotide sequences; profiles need a protein database")
-    with plain.open("w", encoding="utf-8") as copy:
-        copy.writelines(itertools.chain([start], lines))
-    _make_blast_database(plain)
-    plain.unlink()
-
-
-def _make_blast_database(fasta: Path) -> None:
-    """Named db, beside the FASTA file. It is checked, because makeblastdb exits with 0 on a full disk."""
-    folder = fasta.parent
-    run_program("makeblastdb", "-in", fasta.name, "-dbtype", "prot", "-out", "db", "-blastdb_version", 4, cwd=folder)
-    volumes = {path.with_suffix("") for path in folder.glob("db*.p[ihs][nrq]")}
-    alias = folder / "db.pal"
-    listed = len(volumes) == 1 or (alias.exists() and alias.stat().st_size > 0)
-    if not (volumes and listed and all(map(_is_whole, volumes))):
-        raise SubmitoError(f"makeblastdb failed to write a whole database in {folder.parent}; is that disk full?")
-
-
-def _is_whole(volume: Path) -> bool:
-    """A version 4 index ends with two tables of offsets. Their last entries are the sizes of the other two files."""
-    try:
-        index = Path(f"{volume}.pin").read_bytes()
-        position = 8
-        for _ in ("title", "date"):
-            position += 4 + struct.unpack_from(">I", index, position)[0]
-        (count,) = struct.unpack_from(">I", index, position)
-        ends = [struct.unpack_from(">I", index, position + 12 + 4 * (count + 1) * table)[0] for table in (1, 2)]
-        return ends == [Path(f"{volume}.{suffix}").stat().st_size for suffix in ("phr", "psq")]
-    except (FileNotFoundError, struct.error):
-        return False
+    def has_sound_old_index(self) -> bool:
+        """Whether earlier releases searched these very sequences with BLAST, as they did with a user's own index."""
+        return self._own_blast_index is None or self._cache.old_index(self._own_blast_index) is not None

@@ -1,11 +1,10 @@
-"""Profiles for a batch of proteins: from the cache where possible, otherwise searched in parallel."""
+"""Profiles for a set of proteins: from the cache where possible, otherwise searched in parallel."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-
-import numpy as np
-from numpy.typing import NDArray
 
 from submito_tools.console import log, progress
 from submito_tools.io.files import scratch_folder
@@ -13,7 +12,8 @@ from submito_tools.profiles import prefilter
 from submito_tools.profiles.cache import Cache, digest
 from submito_tools.profiles.collection import Profiles
 from submito_tools.profiles.database import Database, program_version
-from submito_tools.profiles.psiblast import NO_HITS, psiblast_matrix
+from submito_tools.profiles.psiblast import INCLUSION_EVALUE, NO_HITS, psiblast_matrix
+from submito_tools.profiles.store import Matrix, MatrixStore
 from submito_tools.system import parallel_map
 
 # Bounds the scratch space, and the prefiltering that an interrupted run loses.
@@ -22,6 +22,8 @@ _BATCH = 1000
 
 @dataclass(frozen=True)
 class SearchSettings:
+    """The options that decide a matrix; docs/profiles.md explains them."""
+
     search: str = "fast"
     iterations: int = 3
     evalue: float = 0.001
@@ -29,7 +31,9 @@ class SearchSettings:
 
 
 class ProfileSearch:
-    def __init__(self, database: Path, cache: Cache, settings: SearchSettings, threads: int) -> None:
+    """Searches of one database. `meta` names everything that a matrix depends on, apart from its sequence."""
+
+    def __init__(self, database: Path, cache: Cache, settings: SearchSettings, threads: int, memory: int) -> None:
         self._cache, self._settings, self._threads = cache, settings, threads
         self._fast = settings.search == "fast"
         self._database = Database(database, cache)
@@ -38,47 +42,73 @@ class ProfileSearch:
             "database": self._database.fingerprint,
             "psiblast": program_version("psiblast"),
         }
+        if settings.evalue > INCLUSION_EVALUE:
+            self.meta["inclusion"] = settings.evalue
         if self._fast:
+            self._plan = prefilter.Plan(self._database.blast.residues, threads, memory)
+            self._mmseqs_index = self._database.mmseqs_index(self._plan)
             self.meta |= {"mmseqs": program_version("mmseqs"), "prefilter": prefilter.REVISION}
+            self.meta |= dict.fromkeys(self._plan.marks, True)
 
     def build_indexes(self) -> None:
+        """Build now what the first search would."""
         if self._fast:
-            self._database.mmseqs_index(self._threads)
+            self._cache.index(self._mmseqs_index)
+
+    def run(self, sequences: Iterable[str]) -> Profiles:
+        """The profiles of these sequences. Only one batch of them is in memory at a time."""
+        store, missing = MatrixStore(), 0
+        with scratch_folder() as folder, (folder / "waiting").open("w+") as waiting:
+            for sequence in sequences:
+                if sequence not in store:
+                    store[sequence] = cached = self._cached(sequence)
+                    if cached is None:
+                        waiting.write(f"{sequence}\n")
+                        missing += 1
+            if missing < len(store):
+                log.info("%d of %d profiles are in the cache", len(store) - missing, len(store))
+            waiting.seek(0)
+            with progress("profiles", missing) as bar:
+                # The slowest searches start first, so that none is left running alone at the end.
+                while batch := sorted(map(str.strip, itertools.islice(waiting, _BATCH)), key=len, reverse=True):
+                    with scratch_folder() as candidates:
+                        jobs = zip(batch, self._targets(batch, candidates), strict=True)
+                        for sequence, matrix in parallel_map(self._search, jobs, self._threads):
+                            store[sequence] = matrix
+                            bar.update()
+        return Profiles(store, self.meta)
 
     def _key(self, sequence: str) -> str:
         return digest(sequence, sorted(self.meta.items()))
 
-    def run(self, sequences: Sequence[str]) -> Profiles:
-        matrices = {sequence: self._cache.load_profile(self._key(sequence), len(sequence)) for sequence in sequences}
-        missing = [sequence for sequence, matrix in matrices.items() if matrix is None]
-        if len(missing) < len(matrices):
-            log.info("%d of %d profiles are in the cache", len(matrices) - len(missing), len(matrices))
-        # The slowest searches start first, so that none is left running alone at the end.
-        missing.sort(key=len, reverse=True)
-        with progress("profiles", len(missing)) as bar:
-            for start in range(0, len(missing), _BATCH):
-                batch = missing[start : start + _BATCH]
-                with scratch_folder() as folder:
-                    jobs = zip(batch, self._targets(batch, folder), strict=True)
-                    for sequence, matrix in zip(batch, parallel_map(self._search, jobs, self._threads), strict=True):
-                        matrices[sequence] = matrix
-                        bar.update()
-        return Profiles({key: m if m is not None and len(m) else None for key, m in matrices.items()}, self.meta)
+    def _cached(self, sequence: str) -> Matrix | None:
+        key = self._key(sequence)
+        if (matrix := self._cache.load_profile(key, len(sequence))) is not None:
+            return matrix
+        old = self._cache.old_profile(key, len(sequence))
+        return old if old is not None and self._old_indexes_are_sound else None
+
+    @cached_property
+    def _old_indexes_are_sound(self) -> bool:
+        """An old profile is as good as the indexes that it came from."""
+        if self._fast and self._cache.old_index(self._mmseqs_index) is None:
+            return False
+        return self._database.has_sound_old_index()
 
     def _targets(self, batch: Sequence[str], folder: Path) -> list[Sequence[object]]:
         """psiblast's arguments for what to search; none for a sequence without candidates."""
+        blast = self._database.blast
         if not self._fast:
-            return [("-db", self._database.blast_name)] * len(batch)
-        files = prefilter.write_candidates(batch, self._database.mmseqs_index(self._threads), folder, self._threads)
+            return [("-db", blast.argument)] * len(batch)
+        files = prefilter.write_candidates(batch, self._cache.index(self._mmseqs_index), folder, self._plan)
         # -dbsize keeps the e-values of the whole database.
-        size = self._database.residues
-        return [("-subject", files[i], "-dbsize", size) if i in files else () for i in range(len(batch))]
+        return [("-subject", files[i], "-dbsize", blast.residues) if i in files else () for i in range(len(batch))]
 
-    def _search(self, job: tuple[str, Sequence[object]]) -> NDArray[np.int8]:
+    def _search(self, job: tuple[str, Sequence[object]]) -> tuple[str, Matrix]:
         sequence, target = job
         wanted = self._settings
         matrix = (
             psiblast_matrix(sequence, target, wanted.iterations, wanted.evalue, wanted.max_hits) if target else NO_HITS
         )
         self._cache.store_profile(self._key(sequence), matrix)
-        return matrix
+        return sequence, matrix
