@@ -15,8 +15,9 @@ from submito_tools.io.fasta import record_number, write_numbered_fasta
 from submito_tools.io.files import scratch_folder
 from submito_tools.system import parallel_map, run_program
 
-# A pair that comes this close in one direction is also aligned in the other.
-_NEAR_MISS_EVALUE = 0.1
+_STANDARD = ("-evalue", EVALUE)
+# Fewer seeds than blastp's threshold of 11 gives, and a looser e-value that lets near misses through.
+_QUICK = ("-evalue", 0.1, "-threshold", 13)
 _CHUNK = 100
 # From this size, leaving a cluster's own alignments out saves more than a database without it costs.
 _LARGE_CLUSTER = 30
@@ -36,11 +37,14 @@ class _Database(NamedTuple):
     numbers: list[int]
     size: int
 
-    def search(self, sequences: Sequence[str], queries: Sequence[int], evalue: float = EVALUE) -> list[_Alignment]:
+    def search(
+        self, sequences: Sequence[str], queries: Sequence[int], options: Sequence[object] = _STANDARD
+    ) -> list[_Alignment]:
         if not queries:
             return []
         table = run_program(
-            *("blastp", "-db", "subjects", "-evalue", evalue, "-dbsize", self.size),
+            "blastp",
+            *("-db", "subjects", *options, "-dbsize", self.size),
             *("-max_target_seqs", max(5, len(self.numbers)), "-outfmt", "6 qseqid sseqid pident evalue"),
             cwd=self.folder,
             stdin="".join(f">s{number}\n{sequences[number]}\n" for number in queries),
@@ -69,11 +73,11 @@ def _chunks(numbers: Sequence[int], threads: int) -> list[Sequence[int]]:
 
 
 def _search(
-    queries: Sequence[str], subjects: Sequence[str], threads: int, size: int, evalue: float = EVALUE
+    queries: Sequence[str], subjects: Sequence[str], threads: int, size: int, options: Sequence[object] = _STANDARD
 ) -> Iterator[_Alignment]:
     chunks = _chunks(range(len(queries)), threads)
     with _database(dict(enumerate(subjects)), size) as database, progress("blastp", len(queries)) as bar:
-        results = parallel_map(partial(database.search, queries, evalue=evalue), chunks, threads)
+        results = parallel_map(partial(database.search, queries, options=options), chunks, threads)
         for chunk, alignments in zip(chunks, results, strict=True):
             yield from alignments
             bar.update(len(chunk))
@@ -99,8 +103,8 @@ def hits_both_ways(tested: Sequence[str], extra: Sequence[str], threads: int, da
 
 
 def hits_and_near_misses(tested: Sequence[str], extra: Sequence[str], threads: int, database_size: int) -> Identities:
-    """Nearly all of `hits_both_ways`: only the pairs that come close in one direction are aligned in the other."""
-    forward = sorted(_search(tested, extra, threads, database_size, _NEAR_MISS_EVALUE), key=lambda hit: hit.evalue)
+    """Most of `hits_both_ways`: a quick search one way, then the standard one back for the pairs that came close."""
+    forward = sorted(_search(tested, extra, threads, database_size, _QUICK), key=lambda hit: hit.evalue)
     close_to = defaultdict(list)
     for hit in forward:
         close_to[hit.subject].append(hit.query)
