@@ -44,6 +44,8 @@ NOT_MITOCHONDRIAL = "not_mitochondrial"
 UNPLACED = "mitochondrion"
 # The label of a protein whose place is not known, but whose signal or membrane segments are.
 UNLOCATED = "unlocated"
+# How a model's name ends in the predictions from cross-validation.
+OUT_OF_FOLD = ":out-of-fold"
 
 
 class Flag(StrEnum):
@@ -210,6 +212,21 @@ class Prediction:
     def screened_out(self) -> bool:
         """Whether the screen took the protein for a non-mitochondrial one."""
         return self.compartment == NOT_MITOCHONDRIAL or Flag.BELOW_THRESHOLD in self.flags
+
+    @property
+    def blank(self) -> bool:
+        """Whether nothing at all was predicted, not even a signal or a membrane."""
+        return not (self.compartment or self.signal or self.membrane)
+
+    @property
+    def out_of_fold(self) -> bool:
+        """Whether this comes from cross-validation."""
+        return self.model.endswith(OUT_OF_FOLD)
+
+    @property
+    def whole_call(self) -> str:
+        """The call that `confidence` is about. Out of fold, a rejected protein may still name its best compartment."""
+        return NOT_MITOCHONDRIAL if self.out_of_fold and self.screened_out else self.compartment
 
     @property
     def best_compartment(self) -> str | None:

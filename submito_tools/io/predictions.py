@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 from urllib.parse import quote
@@ -92,10 +93,15 @@ def _read_row(path: Path, line: int, row: Row) -> Prediction:
     fields |= {name: read_count(path, line, row[name]) if row.get(name) else None for name in _COUNTS}
     fields |= {name: tuple(split_list(row.get(name, ""))) for name in _LISTS}
     fields |= {name: row.get(name, "") for name in _TEXTS}
-    if math.isnan(fields["confidence"]):
-        assumed = Flag.BELOW_THRESHOLD in fields["flags"]
-        fields["confidence"] = call_confidence(names[0], fields["score"], fields["p_mitochondrial"], assumed)
-    return Prediction(compartment=names[0], **fields)
+    prediction = Prediction(compartment=names[0], **fields)
+    return replace(prediction, confidence=_confidence(prediction)) if math.isnan(prediction.confidence) else prediction
+
+
+def _confidence(call: Prediction) -> float:
+    """For a table without that column."""
+    if call.whole_call != call.compartment:
+        return 1 - call.p_mitochondrial
+    return call_confidence(call.compartment, call.score, call.p_mitochondrial, Flag.BELOW_THRESHOLD in call.flags)
 
 
 def write_tsv(stream: TextIO, predictions: Iterable[Prediction]) -> None:

@@ -52,7 +52,7 @@ class Evaluation:
 
     @property
     def has_overall_figures(self) -> bool:
-        return any(group == ALL for group, _, _ in self._metrics)
+        return any(group == ALL and metric != "proteins" for group, metric, _ in self._metrics)
 
     @property
     def confusion(self) -> dict[str, dict[str, Metric]]:
@@ -71,7 +71,8 @@ class Evaluation:
     @property
     def calibration(self) -> list[CalibrationBin]:
         confidence = self._by_class("bin_confidence")
-        accuracy = self._by_class("bin_accuracy")
+        # The bins of the mitochondrial proteins alone are named mitochondrial:<span>.
+        accuracy = {span: metric for span, metric in self._by_class("bin_accuracy").items() if ":" not in span}
         return [CalibrationBin(span, confidence[span].value, accuracy[span]) for span in accuracy if span in confidence]
 
 
