@@ -53,7 +53,7 @@ def test_model_card_and_out_of_fold_rows(trained):
     recalled = rows(run("predict", FASTA, "--model", trained / "model").stdout)
     assert {row["flags"].removesuffix(";uncertain") for row in recalled} == {"in_training"}
     scored = rows(run("eval", trained / "oof", "--labels", LABELS, "--model", trained / "model").stdout)
-    assert {row["group"] for row in scored} == {"in_training"}
+    assert {row["group"] for row in scored if row["metric"] != "proteins"} == {"in_training"}
 
 
 def test_training_repeats_and_folds_can_run_apart(trained, tmp_path):

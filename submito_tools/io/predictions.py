@@ -3,7 +3,6 @@
 import json
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 from urllib.parse import quote
@@ -12,7 +11,7 @@ from submito_tools.errors import examples
 from submito_tools.io.files import FormatError
 from submito_tools.io.labels import parse_compartments
 from submito_tools.io.tables import ID_COLUMNS, Row, read_count, read_number, read_table, split_list, write_table
-from submito_tools.records import COMPARTMENTS, TERMS, Flag, Prediction, call_confidence
+from submito_tools.records import COMPARTMENTS, OUT_OF_FOLD, TERMS, Flag, Prediction, call_confidence
 
 PROBABILITY_COLUMNS = tuple(f"p_{name}" for name in COMPARTMENTS)
 COLUMNS = (
@@ -93,15 +92,14 @@ def _read_row(path: Path, line: int, row: Row) -> Prediction:
     fields |= {name: read_count(path, line, row[name]) if row.get(name) else None for name in _COUNTS}
     fields |= {name: tuple(split_list(row.get(name, ""))) for name in _LISTS}
     fields |= {name: row.get(name, "") for name in _TEXTS}
-    prediction = Prediction(compartment=names[0], **fields)
-    return replace(prediction, confidence=_confidence(prediction)) if math.isnan(prediction.confidence) else prediction
-
-
-def _confidence(call: Prediction) -> float:
-    """For a table without that column."""
-    if call.whole_call != call.compartment:
-        return 1 - call.p_mitochondrial
-    return call_confidence(call.compartment, call.score, call.p_mitochondrial, Flag.BELOW_THRESHOLD in call.flags)
+    if math.isnan(fields["confidence"]):
+        rejected = Flag.BELOW_THRESHOLD in fields["flags"]
+        if rejected and fields["model"].endswith(OUT_OF_FOLD):
+            # The whole call was not_mitochondrial; see Prediction.whole_call.
+            fields["confidence"] = 1 - fields["p_mitochondrial"]
+        else:
+            fields["confidence"] = call_confidence(names[0], fields["score"], fields["p_mitochondrial"], rejected)
+    return Prediction(compartment=names[0], **fields)
 
 
 def write_tsv(stream: TextIO, predictions: Iterable[Prediction]) -> None:
