@@ -19,13 +19,26 @@ COMMENT = (
 PRODUCTS = (
     "ALTERNATIVE PRODUCTS: Name=2; IsoId=P00001-2; Sequence=VSP_1; Name=Long; IsoId=P00001-1; Sequence=Displayed;"
 )
+FEATURE_CELLS = {
+    "Entry Name": "TEST_YEAST",
+    "Gene Names": "TST1 YAL001C",
+    "Organism": "Saccharomyces cerevisiae (strain S288c) (Baker's yeast)",
+    "Transit peptide": 'TRANSIT 1..4; /note="Mitochondrion"; /evidence="ECO:0000269|PubMed:1"',
+    "Signal peptide": "SIGNAL P00001-2:1..9",
+    "Transmembrane": 'TRANSMEM 6..12; /note="Helical"; /evidence="ECO:0000255"; TRANSMEM 15..20; /note="Beta stranded"',
+    "Topological domain": 'TOPO_DOM 21..26; /note="Mitochondrial matrix"; TOPO_DOM ?..5; /note="Cytoplasmic"',
+}
 TSV = (
-    "Entry\t{}\tSubcellular location [CC]\tAlternative products (isoforms)\t{}\tProtein existence\tFragment\tSequence\n"
-    f"P00001\treviewed\t{{}}\t{PRODUCTS}\t{{}}\tEvidence at protein level\t\t{SEQUENCE}\n"
+    "Entry\t{}\tSubcellular location [CC]\tAlternative products (isoforms)\t{}\tProtein existence\tFragment\t"
+    + "\t".join([*FEATURE_CELLS, "Sequence\n"])
+    + f"P00001\treviewed\t{{}}\t{PRODUCTS}\t{{}}\tEvidence at protein level\t\t"
+    + "\t".join([*FEATURE_CELLS.values(), f"{SEQUENCE}\n"])
 )
 FLAT_FILE = f"""ID   TEST_YEAST              Reviewed;          26 AA.
 AC   P00001;
 DE   RecName: Full=Test;
+GN   Name=TST1 {{ECO:0000305}}; OrderedLocusNames=YAL001C;
+OS   Saccharomyces cerevisiae (strain S288c) (Baker's yeast).
 OC   Eukaryota; Fungi.
 CC   -!- SUBCELLULAR LOCATION: [Isoform Long]: Mitochondrion inner
 CC       membrane {SEEN}; Multi-
@@ -33,19 +46,49 @@ CC       pass membrane protein. Note=Not in the Mitochondrion matrix.
 CC   -!- SUBCELLULAR LOCATION: [Isoform 2]: Nucleus {SEEN}.
 CC   -!- {PRODUCTS}
 PE   1: Evidence at protein level;
+FT   TRANSIT         1..4
+FT                   /note="Mitochondrion"
+FT                   /evidence="ECO:0000255,
+FT                   ECO:0000269|PubMed:1"
+FT   SIGNAL          P00001-2:1..9
+FT   CHAIN           5..26
+FT                   /note="Test"
+FT   TOPO_DOM        ?..5
+FT                   /note="Cytoplasmic"
+FT   TRANSMEM        6..12
+FT                   /note="Helical"
+FT   TRANSMEM        15..20
+FT                   /note="Beta stranded"
+FT   TOPO_DOM        21..26
+FT                   /note="Mitochondrial
+FT                   matrix"
 SQ   SEQUENCE   26 AA;  2700 MW;  0000000000000000 CRC64;
      {SEQUENCE}
 //
 """
 XML = f"""<?xml version="1.0" encoding="UTF-8"?>
 <uniprot xmlns="https://uniprot.org/uniprot"><entry dataset="Swiss-Prot"><accession>P00001</accession>
-<organism><lineage><taxon>Eukaryota</taxon><taxon>Fungi</taxon></lineage></organism>
+<name>TEST_YEAST</name><gene><name type="primary">TST1</name></gene>
+<organism><name type="scientific">Saccharomyces cerevisiae (strain S288c)</name>
+<lineage><taxon>Eukaryota</taxon><taxon>Fungi</taxon></lineage></organism>
 <comment type="subcellular location"><molecule>Isoform Long</molecule><subcellularLocation>
 <location evidence="2 1">Mitochondrion inner membrane</location><topology>Multi-pass membrane protein</topology>
 </subcellularLocation><text>Not in the Mitochondrion matrix.</text></comment>
 <comment type="subcellular location"><molecule>Isoform 2</molecule>
 <subcellularLocation><location evidence="1">Nucleus</location></subcellularLocation></comment>
 <comment type="alternative products"><isoform><name>Long</name><sequence type="displayed"/></isoform></comment>
+<feature type="transit peptide" description="Mitochondrion" evidence="1">
+<location><begin position="1"/><end position="4"/></location></feature>
+<feature type="signal peptide">
+<location sequence="P00001-2"><begin position="1"/><end position="9"/></location></feature>
+<feature type="topological domain" description="Cytoplasmic">
+<location><begin status="unknown"/><end position="5"/></location></feature>
+<feature type="transmembrane region" description="Helical">
+<location><begin position="6"/><end position="12"/></location></feature>
+<feature type="transmembrane region" description="Beta stranded">
+<location><begin position="15"/><end position="20"/></location></feature>
+<feature type="topological domain" description="Mitochondrial matrix">
+<location><begin position="21"/><end position="26"/></location></feature>
 <proteinExistence type="evidence at protein level"/><evidence type="ECO:0000269" key="1"/>
 <sequence length="26">{SEQUENCE}</sequence></entry></uniprot>"""
 
@@ -56,10 +99,25 @@ def json_comment(molecule, place):
     return {"commentType": "SUBCELLULAR LOCATION", "molecule": molecule, "subcellularLocations": [statement]}
 
 
+def json_feature(kind, start, end, note="", isoform=None):
+    ends = [{"value": value, "modifier": "EXACT" if value else "UNKNOWN"} for value in (start, end)]
+    return {"type": kind, "description": note, "location": {"start": ends[0], "end": ends[1], "sequence": isoform}}
+
+
 JSON_ENTRY = {
     "entryType": "UniProtKB reviewed (Swiss-Prot)",
     "primaryAccession": "P00001",
-    "organism": {"lineage": ["Eukaryota", "Fungi"]},
+    "uniProtkbId": "TEST_YEAST",
+    "genes": [{"geneName": {"value": "TST1"}}],
+    "features": [
+        json_feature("Transit peptide", 1, 4, "Mitochondrion") | {"evidences": [{"evidenceCode": "ECO:0000269"}]},
+        json_feature("Signal", 1, 9, isoform="P00001-2"),
+        json_feature("Topological domain", None, 5, "Cytoplasmic"),
+        json_feature("Transmembrane", 6, 12, "Helical"),
+        json_feature("Transmembrane", 15, 20, "Beta stranded"),
+        json_feature("Topological domain", 21, 26, "Mitochondrial matrix"),
+    ],
+    "organism": {"scientificName": "Saccharomyces cerevisiae (strain S288c)", "lineage": ["Eukaryota", "Fungi"]},
     "proteinExistence": "1: Evidence at protein level",
     "proteinDescription": {},
     "comments": [
@@ -95,7 +153,12 @@ def test_every_format_gives_the_same_label(arguments, tmp_path, form):
     assert "could not check" not in run("dataset", *arguments(DOWNLOADS[form])).stderr
     assert (tmp_path / "out.fasta").read_text() == f">P00001\n{SEQUENCE}\n"
     [row] = rows(tmp_path / "out.tsv")
-    assert list(row.values()) == ["P00001", "inner_membrane", "experimental", "fungi", "multi_pass", "", "download"]
+    assert list(row.values()) == [
+        *("P00001", "inner_membrane", "experimental", "fungi", "multi_pass", "", "download"),
+        *("", "TST1", "Saccharomyces cerevisiae", ""),
+        *("presequence", "experimental", "4", "experimental"),
+        *("helix:6-12;strand:15-20", "inferred", "mitochondrial_matrix:21-26"),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -40,12 +40,40 @@ def main(argv: Sequence[str] | None = None) -> int:
         help="keep mitochondrial proteins that have no named compartment",
     )
     add("--keep-dual", action="store_true", help="keep proteins that are also found outside mitochondria")
+    add(
+        "--keep-unlocated",
+        action="store_true",
+        help="keep proteins that have no accepted location, but a known signal or membrane segments",
+    )
+    add(
+        "--vet-go",
+        action="store_true",
+        help="drop GO labels that better evidence on the protein or a close relative contradicts",
+    )
+    add(
+        "--thin-only-go",
+        action="store_true",
+        help="apply --max-identity and --max-negatives only to proteins that have nothing but GO terms",
+    )
     add("--only-negatives", action="store_true", help="keep only non-mitochondrial proteins")
     add(
         "--max-negatives",
         type=bounded(int, 0),
         metavar="N",
         help="sample N non-mitochondrial proteins (default: all)",
+    )
+    add(
+        "--keep-lookalikes",
+        action="store_true",
+        help="beyond --max-negatives, keep the non-mitochondrial proteins most like each mitochondrial one",
+    )
+    add(
+        "--proteomes",
+        nargs="+",
+        type=input_path,
+        default=[],
+        metavar="FASTA",
+        help="current sequences, which replace the entries' own; their headers give names and organisms",
     )
     add(
         "--sequences",
@@ -67,20 +95,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def run(options: argparse.Namespace) -> None:
-    from dataclasses import replace
-
-    from submito_tools.datasets.selection import LABEL_COLUMNS, Filters, build_dataset
-    from submito_tools.io.fasta import Fasta, write_fasta
-    from submito_tools.io.files import display_name, text_output
-    from submito_tools.io.ids import accession, require_unique
+    from submito_tools.datasets.members import LABEL_COLUMNS
+    from submito_tools.datasets.selection import Filters, Sources, build_dataset
+    from submito_tools.io.fasta import write_fasta
+    from submito_tools.io.files import text_output
     from submito_tools.io.tables import write_table
 
-    sequences: dict[str, str] = {}
-    for path in reversed(options.sequences):
-        pairs = [(accession(protein.id), protein.sequence) for protein in Fasta(path)]
-        require_unique((identifier for identifier, _ in pairs), display_name(path))
-        sequences.update(pairs)
-    excluded = [replace(protein, id=accession(protein.id)) for path in options.exclude for protein in Fasta(path)]
+    sources = Sources(options.uniprot, options.sequences, options.proteomes, options.exclude)
     filters = Filters(
         experimental_only=options.evidence == "experimental",
         max_identity=options.max_identity,
@@ -88,10 +109,14 @@ def run(options: argparse.Namespace) -> None:
         keep_unplaced=options.keep_unplaced,
         keep_dual=options.keep_dual,
         only_negatives=options.only_negatives,
+        keep_unlocated=options.keep_unlocated,
+        keep_lookalikes=options.keep_lookalikes,
+        vet_go=options.vet_go,
+        thin_only_go=options.thin_only_go,
         max_negatives=options.max_negatives,
         seed=options.seed,
     )
-    dataset = build_dataset(options.uniprot, sequences, excluded, filters, options.threads)
+    dataset = build_dataset(sources, filters, options.threads)
     with text_output(options.fasta) as fasta:
         write_fasta(fasta, (member.protein for member in dataset.members))
         # A full disk must show before either file appears.

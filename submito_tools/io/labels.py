@@ -89,6 +89,12 @@ def parse_compartments(path: Path, line: int, cell: str) -> tuple[str, ...]:
     return tuple(name for name in _ORDER if name in names and (name != UNPLACED or len(names) == 1))
 
 
+def parse_label(path: Path, line: int, row: Row) -> Label:
+    """The label in one row of a table that has a compartment column."""
+    compartments = parse_compartments(path, line, row["compartment"])
+    return Label(compartments, {**row, "compartment": ";".join(compartments)}, *_targets(path, line, row))
+
+
 def read_labels(paths: Sequence[Path]) -> dict[str, Label]:
     labels: dict[str, Label] = {}
     for path in paths:
@@ -96,10 +102,7 @@ def read_labels(paths: Sequence[Path]) -> dict[str, Label]:
         for line, row in read_table(path, {"id": ID_COLUMNS, "compartment": LABEL_COLUMNS}, keep_na=True):
             if row["id"] in labels:
                 raise FormatError(path, f"{examples([row['id']])} is labelled more than once", line)
-            compartments = parse_compartments(path, line, row["compartment"])
-            labels[row["id"]] = Label(
-                compartments, {**row, "compartment": ";".join(compartments)}, *_targets(path, line, row)
-            )
+            labels[row["id"]] = parse_label(path, line, row)
         if len(labels) == before:
             raise FormatError(path, "has a header but no labels")
     return labels

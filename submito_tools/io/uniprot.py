@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -13,17 +14,55 @@ from Bio import SwissProt
 
 from submito_tools.errors import examples
 from submito_tools.io.files import FormatError, open_text, read_lines
-from submito_tools.io.labels import parse_compartments
-from submito_tools.io.tables import ID_COLUMNS, Row, read_table, split_list
+from submito_tools.io.labels import Label, parse_label
+from submito_tools.io.tables import ID_COLUMNS, Row, column_name, read_table, split_list
+from submito_tools.records import Evidence
 
 EXPERIMENTAL = "ECO:0000269"
 _COMMENT_START = "SUBCELLULAR LOCATION:"
 _COMMENT_COLUMNS = ("subcellular_location_cc", "subcellular_location")
 _GO_COLUMN = "gene_ontology_cellular_component"
+_EVIDENCE_LEVELS = frozenset(Evidence)
+
+
+class FeatureKind(StrEnum):
+    """The sequence features that we read, by their keys in flat files."""
+
+    TRANSIT = "TRANSIT"
+    SIGNAL = "SIGNAL"
+    TRANSMEMBRANE = "TRANSMEM"
+    TOPOLOGICAL_DOMAIN = "TOPO_DOM"
+
+
+# As `column_name` spells TSV's headings, XML's types and JSON's types.
+_FEATURE_NAMES = {
+    "transit_peptide": FeatureKind.TRANSIT,
+    "signal_peptide": FeatureKind.SIGNAL,
+    "signal": FeatureKind.SIGNAL,
+    "transmembrane": FeatureKind.TRANSMEMBRANE,
+    "transmembrane_region": FeatureKind.TRANSMEMBRANE,
+    "topological_domain": FeatureKind.TOPOLOGICAL_DOMAIN,
+}
+_FEATURE_COLUMNS = ("transit_peptide", "signal_peptide", "transmembrane", "topological_domain")
+_ALL_FEATURES = frozenset(FeatureKind)
+_FEATURE = re.compile(rf'\b({"|".join(FeatureKind)}) +([^\s;]+)((?:;?\s*/\w+="[^"]*")*)')
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A stretch of the displayed sequence. An end that is unknown or uncertain is None."""
+
+    kind: FeatureKind
+    start: int | None
+    end: int | None
+    note: str = ""
+    experimental: bool = False
 
 
 @dataclass(frozen=True)
 class Location:
+    """One statement of a subcellular location comment."""
+
     name: str
     experimental: bool
     topology: str = ""
@@ -33,7 +72,7 @@ class Location:
 
 @dataclass(frozen=True)
 class Entry:
-    """None stands for what the download does not say."""
+    """One protein of a download. None stands for what the download does not say."""
 
     accession: str
     sequence: str
@@ -42,15 +81,22 @@ class Entry:
     notes: str = ""
     go_components: Sequence[str] = ()
     # From a table that is already labelled, such as a benchmark.
-    compartments: tuple[str, ...] = ()
+    label: Label | None = None
     displayed_isoforms: Sequence[str] = ()
     lineage: Sequence[str] = ()
     reviewed: bool | None = None
     fragment: bool | None = None
     protein_level: bool | None = None
+    features: Sequence[Feature] = ()
+    # The kinds of feature that the download would show if the protein had them.
+    feature_fields: frozenset[FeatureKind] = frozenset()
+    gene: str = ""
+    entry_name: str = ""
+    organism: str = ""
 
 
 def read_uniprot(path: Path) -> Iterator[Entry]:
+    """The entries of a download or a label table, whatever its format."""
     with open_text(path) as text:
         start = text.read(4096).lstrip()
     if start.startswith(">"):
@@ -92,14 +138,33 @@ def parse_location_comments(text: str) -> tuple[list[Location], str]:
     return locations, " ".join(notes)
 
 
+def parse_features(text: str) -> list[Feature]:
+    """The features in text such as `TRANSIT 1..24; /note="Mitochondrion"`, as TSV and flat files write it."""
+    features = []
+    for key, span, qualifiers in _FEATURE.findall(text):
+        # P12345-2:1..24 lies on another isoform.
+        if ":" not in span:
+            start, _, end = span.partition("..")
+            note = re.search(r'/note="([^"]*)"', qualifiers)
+            ends = (int(position) if position.isdecimal() else None for position in (start, end or start))
+            features.append(
+                Feature(FeatureKind(key), next(ends), next(ends), note[1] if note else "", EXPERIMENTAL in qualifiers)
+            )
+    return features
+
+
 def _displayed_isoforms(alternative_products: str) -> list[str]:
     return re.findall(r"Name=([^;{]+?)\s*(?:\{[^}]*\})?;(?:(?!Name=).)*?Sequence=Displayed", alternative_products)
 
 
 def _read_tsv(path: Path) -> Iterator[Entry]:
     for line, row in read_table(path, {"id": ID_COLUMNS}):
-        if not {*_COMMENT_COLUMNS, _GO_COLUMN, "compartment"} & row.keys():
+        if not {*_COMMENT_COLUMNS, _GO_COLUMN, *_FEATURE_COLUMNS, "compartment"} & row.keys():
             raise FormatError(path, "has no 'Subcellular location [CC]' column; add it to the download")
+        for column in ("evidence", "signal_evidence", "site_evidence", "segments_evidence"):
+            # Anyone's own words for evidence count as `listed`, the level of a table that does not say.
+            if row.get(column) not in _EVIDENCE_LEVELS:
+                row.pop(column, None)
         # A spreadsheet's cell holds 32,767 characters, and an interrupted download ends anywhere.
         sequence = "".join(row.get("sequence", "").split())
         if sequence and row.get("length", "").isdecimal() and len(sequence) < int(row["length"]):
@@ -108,18 +173,25 @@ def _read_tsv(path: Path) -> Iterator[Entry]:
         status = _cell(row, "reviewed", "status")
         existence = _cell(row, "protein_existence")
         lineage = ",".join(cell for column, cell in row.items() if column.startswith("taxonomic_lineage"))
+        feature_columns = [column for column in _FEATURE_COLUMNS if column in row]
+        genes = _cell(row, "gene_names_primary", "gene_names", "name") or ""
         yield Entry(
             accession=row["id"],
             sequence=sequence,
             locations=locations,
             notes=notes,
             go_components=split_list(row.get(_GO_COLUMN, "")),
-            compartments=parse_compartments(path, line, row["compartment"]) if "compartment" in row else (),
+            label=parse_label(path, line, row) if "compartment" in row else None,
             displayed_isoforms=_displayed_isoforms(row.get("alternative_products_isoforms", "")),
             lineage=[taxon.split("(")[0].strip() for taxon in (lineage or row.get("kingdom", "")).split(",") if taxon],
             reviewed=None if status is None else status.lower() == "reviewed",
             fragment=bool(row["fragment"]) if "fragment" in row else None,
             protein_level=None if existence is None else "protein level" in existence.lower(),
+            features=[feature for column in feature_columns for feature in parse_features(row[column])],
+            feature_fields=frozenset(_FEATURE_NAMES[column] for column in feature_columns),
+            gene=re.split(r"[;\s]", genes)[0],
+            entry_name=row.get("entry_name", ""),
+            organism=row.get("organism", ""),
         )
 
 
@@ -127,20 +199,21 @@ def _cell(row: Row, *headings: str) -> str | None:
     return next((row[heading] for heading in headings if heading in row), None)
 
 
-def _flat_records(path: Path) -> Iterator[Any]:
-    """Biopython stops at a blank line, and entries that were pasted together have them."""
+def _flat_records(path: Path) -> Iterator[tuple[Any, str]]:
+    """Each record and its feature table. Biopython stops at a blank line, which pasted entries have between them."""
     lines = []
     for line in filter(str.strip, read_lines(path)):
         lines.append(line)
         if line.startswith("//"):
-            yield SwissProt.read(io.StringIO("".join(lines)))
+            table = " ".join(line[2:].strip() for line in lines if line.startswith("FT"))
+            yield SwissProt.read(io.StringIO("".join(lines))), table
             lines.clear()
     if lines:
         raise ValueError("the last entry has no end")
 
 
 def _read_flat_file(path: Path) -> Iterator[Entry]:
-    for record in _flat_records(path):
+    for record, feature_table in _flat_records(path):
         comments = [" ".join(comment.split()) for comment in record.comments]
         # A line may break after the hyphen of "Multi-pass".
         located = " ".join(c for c in comments if c.startswith(_COMMENT_START)).replace("- ", "-")
@@ -158,6 +231,11 @@ def _read_flat_file(path: Path) -> Iterator[Entry]:
             reviewed=record.data_class == "Reviewed",
             fragment=bool(re.search(r"Flags:.*Fragment", record.description)),
             protein_level=record.protein_existence == 1,
+            features=parse_features(feature_table),
+            feature_fields=_ALL_FEATURES,
+            gene=next((gene["Name"].partition(" {")[0] for gene in record.gene_name if "Name" in gene), ""),
+            entry_name=record.entry_name,
+            organism=record.organism.removesuffix("."),
         )
 
 
@@ -204,7 +282,26 @@ def _xml_entry(entry: ElementTree.Element) -> Entry:
         reviewed=entry.get("dataset") == "Swiss-Prot",
         fragment=entry.find("sequence[@fragment]") is not None,
         protein_level=entry.find("proteinExistence[@type='evidence at protein level']") is not None,
+        features=[
+            _xml_feature(feature, kind, experimental)
+            for feature in entry.findall("feature")
+            if (kind := _FEATURE_NAMES.get(column_name(feature.attrib["type"])))
+            and feature.find("location[@sequence]") is None
+        ],
+        feature_fields=_ALL_FEATURES,
+        gene=entry.findtext("gene/name[@type='primary']", ""),
+        entry_name=entry.findtext("name", ""),
+        organism=entry.findtext("organism/name[@type='scientific']", ""),
     )
+
+
+def _xml_feature(feature: ElementTree.Element, kind: FeatureKind, experimental: set[str | None]) -> Feature:
+    positions = [
+        int(end.attrib["position"]) if end.get("status", "certain") == "certain" else None
+        for end in feature.findall("location/*")
+    ]
+    seen = not experimental.isdisjoint(feature.get("evidence", "").split())
+    return Feature(kind, positions[0], positions[-1], feature.get("description", ""), seen)
 
 
 def _read_json(path: Path) -> Iterator[Entry]:
@@ -221,7 +318,7 @@ def _json_entry(entry: dict[str, Any]) -> Entry:
     locations = [
         Location(
             name=statement["location"]["value"],
-            experimental=any(e["evidenceCode"] == EXPERIMENTAL for e in statement["location"].get("evidences", [])),
+            experimental=_json_experimental(statement["location"]),
             topology=statement.get("topology", {}).get("value", ""),
             molecule=comment.get("molecule", ""),
         )
@@ -247,8 +344,29 @@ def _json_entry(entry: dict[str, Any]) -> Entry:
         reviewed="Swiss-Prot" in entry["entryType"] if "entryType" in entry else None,
         fragment=None if description is None else "Fragment" in description.get("flag", ""),
         protein_level=None if existence is None else "protein level" in existence,
+        features=[
+            _json_feature(feature, kind)
+            for feature in entry.get("features", [])
+            if (kind := _FEATURE_NAMES.get(column_name(feature["type"]))) and not feature["location"].get("sequence")
+        ],
+        # A download of chosen fields does not say which were chosen. These three mark a whole entry.
+        feature_fields=_ALL_FEATURES if {"features", "entryAudit", "references"} <= entry.keys() else frozenset(),
+        gene=next((gene["geneName"]["value"] for gene in entry.get("genes", []) if "geneName" in gene), ""),
+        entry_name=entry.get("uniProtkbId", ""),
+        organism=entry.get("organism", {}).get("scientificName", ""),
     )
-    names = (text for place in locations for text in (place.name, place.topology, place.molecule))
+    names = [text for place in locations for text in (place.name, place.topology, place.molecule)]
+    names += [found.gene, found.entry_name, found.organism, *(feature.note for feature in found.features)]
     if not all(isinstance(text, str) for text in (found.sequence, *found.lineage, *names)):
-        raise TypeError("a sequence, taxon or location is not text")
+        raise TypeError("a sequence, name or location is not text")
     return found
+
+
+def _json_experimental(statement: dict[str, Any]) -> bool:
+    return any(evidence["evidenceCode"] == EXPERIMENTAL for evidence in statement.get("evidences", []))
+
+
+def _json_feature(feature: dict[str, Any], kind: FeatureKind) -> Feature:
+    ends = (feature["location"]["start"], feature["location"]["end"])
+    start, end = (int(end["value"]) if end.get("modifier", "EXACT") == "EXACT" else None for end in ends)
+    return Feature(kind, start, end, feature.get("description", ""), _json_experimental(feature))
