@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 import yaml
 from pydantic import Field
 
-from submito_tools.bundle.vetting import check_graph
+from submito_tools.bundle.vetting import check_graphs
 from submito_tools.errors import SubmitoError
 from submito_tools.io.arrays import check_version, open_archive, read_bytes
 from submito_tools.io.files import FormatError, binary_output
@@ -105,6 +105,5 @@ def load_model(name_or_path: str) -> Model:
         first_pass = read_bytes(archive, "first-pass.onnx") if has_first_pass else None
         if bool(graphs) != (len(card.classes) > 1) or (card.screen != "none" and not card.recipe.screen):
             raise ValueError("its card does not match its graphs")
-        for graph in (*graphs, *filter(None, (screen, first_pass))):
-            check_graph(graph)
+        check_graphs((*graphs, *filter(None, (screen, first_pass))))
         return Model(card, graphs, screen, first_pass)
