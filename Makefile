@@ -1,10 +1,11 @@
 # Set-up, tests and benchmarks. Everything installs into the checkout, apart from Debian packages.
 .DELETE_ON_ERROR:
 PYTHON ?= python3
-VENV ?= $(CURDIR)/.venv
+# Targets are relative, here and in engines/, because Make cannot name one that has a space in it.
+VENV ?= .venv
 FASTA ?= examples/proteins.fasta
 OUT ?= results/$(basename $(notdir $(FASTA:.gz=))).predictions.tsv
-export PATH := $(VENV)/bin:$(PATH)
+export PATH := $(abspath $(VENV))/bin:$(PATH)
 
 .PHONY: predict test lint
 predict: $(VENV)/.predict
@@ -24,7 +25,7 @@ $(VENV)/bin/python:
 	$(PYTHON) -m venv "$(VENV)"
 
 $(VENV)/.predict: setup.cfg | $(VENV)/bin/python
-	"$(VENV)/bin/python" -m pip install --quiet --editable .
+	"$(VENV)/bin/python" -m pip install --quiet --retries 1 --editable .
 	touch "$@"
 
 $(VENV)/.develop: setup.cfg | $(VENV)/bin/python
@@ -43,4 +44,4 @@ default-model published-models published-tables: $(VENV)/.develop
 .PHONY: benchmark
 benchmark: $(VENV)/.develop $(NEXTFLOW_ENGINE) $(GALAXY_DIR)/server.installed $(GALAXY_DIR)/client.installed
 	scripts/apt-install ncbi-blast+ mmseqs2 procps iproute2 gettext-base
-	python benchmarks/run.py --db "$(DB)" --nextflow "$(NEXTFLOW)" --galaxy "$(GALAXY_DIR)" $(BENCHMARK_ARGS)
+	python benchmarks/run.py --db "$(DB)" --nextflow "$(NEXTFLOW)" --galaxy "$(abspath $(GALAXY_DIR))" $(BENCHMARK_ARGS)

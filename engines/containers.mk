@@ -28,7 +28,7 @@ test-containers: $(VENV)/.develop
 	python -m pytest engines/containers/test_images.py engines/containers/test_requirements.py $(PYTEST_ARGS)
 
 # Needs micromamba. The recipe's own test is left out, because the same environment is built and tested here.
-test-conda: $(VENV)/.develop $(CURDIR)/.engines/nextflow/.resolved
+test-conda: $(VENV)/.develop .engines/nextflow/.resolved
 	scripts/apt-install ncbi-blast+ mmseqs2 procps
 	test -x "$(CONTAINERS)/rattler/bin/rattler-build" || \
 		micromamba create --quiet --yes --prefix "$(CONTAINERS)/rattler" --channel conda-forge rattler-build
