@@ -10,6 +10,8 @@ import textwrap
 import zipfile
 from pathlib import Path
 
+import openpyxl
+
 
 def save(name, content):
     Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
@@ -20,6 +22,17 @@ def zipped(members):
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, text in members.items():
             archive.writestr(name, text)
+    return content.getvalue()
+
+
+def workbook(*sheets):
+    """Each sheet is tab-separated text. As in Excel, what looks like a plain number becomes one."""
+    book, content = openpyxl.Workbook(write_only=True), io.BytesIO()
+    for text in sheets:
+        sheet = book.create_sheet()
+        for line in text.splitlines():
+            sheet.append([float(c) if re.fullmatch(r"-?\d+(\.\d+)?", c) else c or None for c in line.split("\t")])
+    book.save(content)
     return content.getvalue()
 
 
@@ -114,6 +127,10 @@ def _repeat_header(text):
 TABLE_FORMS = TEXT_FORMS | {
     "commas": _cells(),
     "semicolons": _cells(delimiter=";"),
+    "excel's csv": lambda text: ("Größe in µm\n" + _cells(delimiter=";")(text)).encode("cp1252"),
+    "workbook": workbook,
+    "totals": lambda text: text + "Total\t40\n",
+    "markdown fence": lambda text: f"```tsv\n{text}```",
     "all quoted": _cells(quoting=csv.QUOTE_ALL),
     "padded cells": lambda text: text.replace("\t", " \t\u00a0"),
     "title": lambda text: "Table S1, second try\n\n" + text,

@@ -15,9 +15,12 @@ import numpy as np
 import onnx
 import pytest
 from conftest import DATA, ROOT, call, refusal
+from openpyxl.xml.constants import SHARED_STRINGS
+from saved_forms import workbook
 
 from submito_tools import recipes
-from submito_tools.io import arrays, fasta, files
+from submito_tools.bundle import vetting
+from submito_tools.io import arrays, fasta, files, unpacking
 from submito_tools.models import model_file
 
 ARRAY_READERS = [
@@ -158,11 +161,11 @@ def bomb(name, declared):
     return content
 
 
-def declaring(size):
+def declaring(size, name="meta.npy"):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        archive.writestr("meta.npy", b"")
-        archive.getinfo("meta.npy").file_size = size
+        archive.writestr(name, b"")
+        archive.getinfo(name).file_size = size
     return packed.getvalue()
 
 
@@ -177,11 +180,35 @@ def endless(start, unit):
     return gzip.compress(start) + gzip.compress(unit * (2**20 // len(unit))) * 2048
 
 
+def changed_workbook(rows_xml, shared_text=""):
+    """A small workbook whose sheet has these rows, and one shared text for them to refer to."""
+    parts = members(io.BytesIO(workbook("id\tsequence")))
+    namespace = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+    strings = f'<Override PartName="/xl/strings.xml" ContentType="{SHARED_STRINGS}"/>'
+    parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace(
+        b"<Override", strings.encode() + b"<Override", 1
+    )
+    parts["xl/strings.xml"] = f"<sst {namespace}><si><t>{shared_text}</t></si></sst>"
+    parts["xl/worksheets/sheet1.xml"] = f"<worksheet {namespace}><sheetData>{rows_xml}</sheetData></worksheet>"
+    return zipped(parts, zipfile.ZIP_DEFLATED)
+
+
 SPLIT, MODEL, RECIPE = "split bad --chunks 1 --outdir out", "split --needs-of-model bad", "split --needs-of-recipe bad"
 PAST_THE_LIMITS = {
     "protein": (SPLIT, lambda: endless(b">a\n", b"MKL" * 20 + b"\n"), "100,000 residues"),
     "fasta line": (SPLIT, lambda: endless(b">a\n", b"M"), "10,000,000 characters"),
     "table line": ("merge bad", lambda: endless(b"id,compartment\n", b"a"), "10,000,000 characters"),
+    "archive": (SPLIT, lambda: declaring(5 * 2**30, "proteins.faa"), "limit of 4 GiB"),
+    "understated archive": (SPLIT, lambda: bomb("proteins.faa", 100), "damaged"),
+    "workbook": (SPLIT, lambda: bomb("xl/workbook.xml", 2**31), "limit of 256 MiB"),
+    "understated workbook": (SPLIT, lambda: bomb("xl/workbook.xml", 100), "damaged"),
+    "repeated cell": (
+        SPLIT,
+        lambda: changed_workbook('<row><c t="s"><v>0</v></c></row>' * 10**5, "M" * 30_000),
+        "limit of 256 MiB",
+    ),
+    "far cells": (SPLIT, lambda: changed_workbook('<row><c r="XFD1"><v>0</v></c></row>' * 10**5), "10,000,000 cells"),
+    "far row": (SPLIT, lambda: changed_workbook('<row r="99999999999"><c><v>0</v></c></row>'), "10,000,000 cells"),
     "npz": ("merge bad -o out", lambda: declaring(17 * 2**30), "limit of 16 GiB"),
     "array header": ("merge bad -o out", lambda: array_header((10**6, 10**6)), "shorter than its header"),
     "model": (MODEL, lambda: bomb("card.yaml", 2**31), "limit of 1 GiB"),
@@ -213,6 +240,11 @@ def test_the_manual_states_the_limits():
     limits = [
         f"{fasta.MAX_RESIDUES:,} residues",
         f"{files.MAX_LINE_CHARACTERS:,} characters",
+        f"{unpacking.MAX_ARCHIVED_BYTES >> 30} GiB",
+        f"{unpacking.MAX_WORKBOOK_BYTES >> 20} MiB",
+        f"{unpacking.MAX_WORKBOOK_CELLS:,} cells",
+        f"{vetting.MAX_GRAPH_BYTES >> 30} GiB",
+        f"{vetting.MAX_MODEL_BYTES >> 30} GiB",
         f"{arrays.MAX_UNPACKED_BYTES >> 30} GiB",
         f"{model_file.MAX_UNPACKED_BYTES >> 30} GiB",
         f"{model_file.MAX_CARD_BYTES >> 20} MiB",

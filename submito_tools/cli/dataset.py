@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from submito_tools.cli.command import Command, bounded, input_path, output_path
 from submito_tools.console import log
+from submito_tools.errors import UsageError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -101,6 +102,9 @@ def run(options: argparse.Namespace) -> None:
     from submito_tools.io.files import text_output
     from submito_tools.io.tables import write_table
 
+    # Other commands read --fasta. An earlier run of this one would have left both outputs.
+    if options.fasta.is_file() and options.fasta.stat().st_size and not options.labels.exists():
+        raise UsageError(f"--fasta is an output, and {options.fasta} exists; to read it, use --sequences")
     sources = Sources(options.uniprot, options.sequences, options.proteomes, options.exclude)
     filters = Filters(
         experimental_only=options.evidence == "experimental",

@@ -1,4 +1,4 @@
-"""Join the parts that separate jobs made: prediction tables, or NPZ files of one kind."""
+"""Join the parts that separate jobs made: tables of predictions or of regions, or NPZ files of one kind."""
 
 import argparse
 from collections.abc import Sequence
@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from submito_tools.cli.command import Command, input_path
 from submito_tools.console import log
 from submito_tools.errors import UsageError
+from submito_tools.records import Flag
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run mito-merge and return its exit status."""
     command = Command("mito-merge", __doc__, threads=False)
     add = command.add_argument
     add("parts", nargs="+", type=input_path, metavar="PART", help="in order")
@@ -20,27 +22,59 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def run(options: argparse.Namespace) -> None:
-    from submito_tools.io.arrays import concatenate, is_npz, read_arrays, write_arrays
-    from submito_tools.io.chunks import flag_duplicate_ids, in_order_of
-    from submito_tools.io.fasta import Fasta
-    from submito_tools.io.files import STANDARD_STREAM, text_output
-    from submito_tools.io.predictions import WRITERS, read_predictions
+    """Join the parts in the way that the first one calls for."""
+    from submito_tools.io.arrays import is_npz
+    from submito_tools.io.files import STANDARD_STREAM
+    from submito_tools.io.merging import holds_regions, merge_arrays
 
     if is_npz(options.parts[0]):
         if options.fasta or options.format != "tsv" or options.output == STANDARD_STREAM:
             raise UsageError("NPZ files need -o, and take neither --fasta nor --format")
-        arrays = concatenate([read_arrays(part) for part in options.parts])
-        arrays.proteins = flag_duplicate_ids(arrays.proteins)
-        write_arrays(options.output, arrays.meta["kind"], arrays)
-        log.info("joined %d records", len(arrays.proteins))
-        return
+        count = merge_arrays(options.parts, options.output)
+    else:
+        count = _merge_regions(options) if holds_regions(options.parts[0]) else _merge_predictions(options)
+    log.info("joined %d records", count)
+
+
+def _merge_regions(options: argparse.Namespace) -> int:
+    from submito_tools.io.files import text_output
+    from submito_tools.io.merging import FurtherColumns
+    from submito_tools.io.regions import COLUMNS, region_table, table_regions
+    from submito_tools.io.tables import write_table
+
+    if options.fasta or options.format != "tsv":
+        raise UsageError("tables of regions take neither --fasta nor --format")
+    further, found = FurtherColumns(COLUMNS), []
+    for table in map(region_table, options.parts):
+        further.add(table)
+        found += list(table_regions(table))
+    rows = ((row["id"], *region, *further.cells(row)) for row, region in found)
+    with text_output(options.output) as stream:
+        write_table(stream, (*COLUMNS, *further.headings.values()), rows)
+    return len(found)
+
+
+def _merge_predictions(options: argparse.Namespace) -> int:
+    from submito_tools.io.chunks import flag_duplicate_ids, in_order_of
+    from submito_tools.io.fasta import Fasta, note_repeated_ids
+    from submito_tools.io.files import text_output
+    from submito_tools.io.merging import read_prediction_parts
+    from submito_tools.io.predictions import COLUMNS, WRITERS, prediction_row
+    from submito_tools.io.tables import write_table
+
     if options.format == "json" and not options.fasta:
         raise UsageError("--format json holds sequences, so it needs --fasta")
-    predictions = flag_duplicate_ids([row for part in options.parts for row in read_predictions(part)])
+    predictions, further_cells, further = read_prediction_parts(options.parts)
+    ordered = dict(enumerate(flag_duplicate_ids(predictions)))
     if options.fasta:
-        predictions = in_order_of(Fasta(options.fasta), predictions, subset=options.subset)
-    if options.format == "gff3" and any(prediction.length is None for prediction in predictions):
+        ordered = in_order_of(Fasta(options.fasta), list(ordered.values()), subset=options.subset)
+    if options.format == "gff3" and any(prediction.length is None for prediction in ordered.values()):
         raise UsageError("--format gff3 holds lengths, so a table without them needs --fasta")
     with text_output(options.output) as stream:
-        WRITERS[options.format](stream, predictions)
-    log.info("joined %d records", len(predictions))
+        if options.format == "tsv":
+            rows = ((*prediction_row(call), *further.cells(further_cells[index])) for index, call in ordered.items())
+            write_table(stream, (*COLUMNS, *further.headings.values()), rows)
+        else:
+            WRITERS[options.format](stream, ordered.values())
+    note_repeated_ids({call.id for call in ordered.values() if Flag.DUPLICATE_ID in call.flags})
+    return len(ordered)

@@ -99,7 +99,7 @@ def run(options: argparse.Namespace) -> None:
 
     from submito_tools.io.explanations import explanation_writer
     from submito_tools.io.fasta import note_repeated_ids
-    from submito_tools.io.files import text_output
+    from submito_tools.io.files import format_suffix, text_output
     from submito_tools.io.predictions import WRITERS
     from submito_tools.models.model_file import load_model
     from submito_tools.models.predictor import Predictor
@@ -135,7 +135,9 @@ def run(options: argparse.Namespace) -> None:
         if options.explain:
             # A full disk must show before the second output is in place.
             stream.flush()
-            as_tsv = options.explain_format == "tsv" if options.explain_format else options.explain.suffix == ".tsv"
+            as_tsv = (
+                options.explain_format == "tsv" if options.explain_format else format_suffix(options.explain) == ".tsv"
+            )
             with explanation_writer(options.explain, as_tsv) as write:
                 for explanation in explanations:
                     write(explanation)

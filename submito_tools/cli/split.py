@@ -1,4 +1,4 @@
-"""Check a FASTA file and cut it into consecutive chunks with similar numbers of residues."""
+"""Check files of proteins and cut them into consecutive chunks with similar numbers of residues."""
 
 import argparse
 import itertools
@@ -11,9 +11,10 @@ from submito_tools.errors import SubmitoError, UsageError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run mito-split and return its exit status."""
     command = Command("mito-split", __doc__, threads=False)
     add = command.add_argument
-    add("fasta", nargs="?", type=input_path, metavar="FASTA", help="the proteins")
+    add("fasta", nargs="*", type=input_path, metavar="FASTA", help="one or more files of proteins")
     add("--outdir", type=Path, metavar="DIR", help="a new or empty folder for chunk_00001.fasta, ...")
     mode = command.add_mutually_exclusive_group(required=True).add_argument
     mode("--chunks", type=bounded(int, 1, 99_999), metavar="N", help="make N chunks, or fewer if proteins run out")
@@ -29,6 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def run(options: argparse.Namespace) -> None:
+    """Write the chunks, or print what a recipe or model needs."""
     if options.chunks or options.residues:
         if not (options.fasta and options.outdir):
             raise UsageError("FASTA and --outdir are required")
@@ -63,7 +65,7 @@ def _split(options: argparse.Namespace) -> None:
 
     if options.outdir.exists() and any(options.outdir.iterdir()):
         raise SubmitoError(f"{options.outdir} is not empty; old chunks would mix with the new")
-    fasta = Fasta(options.fasta)
+    fasta = Fasta(*options.fasta)
     sizes = chunk_sizes(fasta, options.chunks or min(99_999, max(1, -(-fasta.residues // options.residues))))
     proteins = iter(fasta)
     with folder_output(options.outdir) as folder:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 
 from submito_tools.io.ids import accession
-from submito_tools.io.labels import Label
+from submito_tools.io.labels import Label, group_names
 from submito_tools.records import Evidence, Flag, Prediction
 
 ALL = "all"
@@ -55,6 +55,7 @@ def group_cases(cases: Sequence[Case], asides: Sequence[str | None], by: Sequenc
     groups: dict[str, list[int]] = {name: [] for name in (ALL, IN_TRAINING, NEAR_TRAINING)}
     by_identity: dict[str, list[int]] = {name: [] for name in _IDENTITY_GROUPS}
     by_label = defaultdict(list)
+    names = {column: group_names((case.label for case in cases), column) for column in by}
     has_relatives = any(not math.isnan(case.prediction.relative_identity) for case in cases)
     for position, (case, aside) in enumerate(zip(cases, asides, strict=True)):
         groups[aside or ALL].append(position)
@@ -63,7 +64,7 @@ def group_cases(cases: Sequence[Case], asides: Sequence[str | None], by: Sequenc
         if has_relatives:
             by_identity[_identity_group(case.prediction.relative_identity)].append(position)
         for column in by:
-            if value := case.label.columns.get(column):
+            if value := names[column].get(case.label.columns.get(column, "")):
                 ambiguous = len(by) > 1 or value in groups or value in by_identity
                 by_label[f"{column}={value}" if ambiguous else value].append(position)
     return groups | dict(sorted(by_label.items())) | by_identity

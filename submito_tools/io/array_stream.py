@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from submito_tools import __version__
-from submito_tools.io.files import STANDARD_STREAM, binary_output
+from submito_tools.io.files import binary_output, is_stream
 from submito_tools.records import Protein
 
 FORMAT_VERSION = 1
@@ -94,10 +94,9 @@ class ArrayWriter:
 def array_writer(path: Path, kind: str, meta: Mapping[str, Any]) -> Iterator[ArrayWriter]:
     """A writer of the files that `read_arrays` reads. The file appears when the block ends without an error."""
     # The scratch file goes beside the output, because the temporary folder is often small or held in memory.
-    is_stream = path == STANDARD_STREAM or (path.exists() and not path.is_file())
     with (
         binary_output(path) as stream,
-        tempfile.TemporaryFile(dir=None if is_stream else path.resolve().parent) as scratch,
+        tempfile.TemporaryFile(dir=None if is_stream(path) else path.resolve().parent) as scratch,
     ):
         writer = ArrayWriter(scratch)
         yield writer

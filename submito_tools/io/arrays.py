@@ -80,6 +80,7 @@ def is_npz(path: Path) -> bool:
 
 
 def check_version(path: Path, found: object, supported: int) -> None:
+    """An error unless this release reads that format version."""
     if not isinstance(found, int) or found < 1:
         raise ValueError("its format version is not a number from 1 up")
     if found > supported:
@@ -173,12 +174,16 @@ def _proteins(
     ]
 
 
-def concatenate(parts: Sequence[ArraySet]) -> ArraySet:
-    def made_with(part: ArraySet) -> object:
-        shapes = {name: column.shape[1:] for name, column in part.columns.items()}
-        return part.meta["kind"], part.meta.get("features"), part.values[0].ndim, part.values[0].shape[-1], shapes
+def array_layout(content: ArraySet) -> object:
+    """The names and widths of the arrays, which must agree before they can be joined."""
+    widths = {name: column.shape[1:] for name, column in content.columns.items()}
+    return content.values[0].ndim, content.values[0].shape[-1], widths
 
-    if any(made_with(part) != made_with(parts[0]) for part in parts):
+
+def concatenate(parts: Sequence[ArraySet]) -> ArraySet:
+    """One set from several of the same kind and features."""
+    made_with = [(part.meta["kind"], part.meta.get("features"), array_layout(part)) for part in parts]
+    if any(other != made_with[0] for other in made_with):
         raise SubmitoError("the array files are of different kinds or were made with different recipes")
     return ArraySet(
         [protein for part in parts for protein in part.proteins],

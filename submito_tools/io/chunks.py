@@ -39,22 +39,22 @@ def flag_duplicate_ids(records: Sequence[Record]) -> list[Record]:
 
 
 def in_order_of(
-    proteins: Iterable[Protein], predictions: Iterable[Prediction], *, subset: bool = False
-) -> list[Prediction]:
-    """Exactly one prediction for each protein (at most one, for a `subset`), with its sequence."""
-    waiting: dict[str, deque[Prediction]] = defaultdict(deque)
-    for prediction in predictions:
-        waiting[prediction.id].append(prediction)
-    ordered = []
+    proteins: Iterable[Protein], predictions: Sequence[Prediction], *, subset: bool = False
+) -> dict[int, Prediction]:
+    """Exactly one prediction for each protein (at most one, for a `subset`), with its sequence, by its old position."""
+    waiting: dict[str, deque[int]] = defaultdict(deque)
+    for position, prediction in enumerate(predictions):
+        waiting[prediction.id].append(position)
+    ordered = {}
     for protein in proteins:
         if not waiting[protein.id]:
             if subset:
                 continue
             raise SubmitoError(f"there is no prediction for {examples([protein.id])}; is a part missing?")
-        prediction = waiting[protein.id].popleft()
-        if prediction.length not in (None, len(protein.sequence)):
+        position = waiting[protein.id].popleft()
+        if predictions[position].length not in (None, len(protein.sequence)):
             raise SubmitoError(f"the prediction for {examples([protein.id])} is for a sequence of another length")
-        ordered.append(replace(prediction, length=len(protein.sequence), sequence=protein.sequence))
+        ordered[position] = replace(predictions[position], length=len(protein.sequence), sequence=protein.sequence)
     if spare := [identifier for identifier, left in waiting.items() if left]:
         raise SubmitoError(f"there are more predictions than FASTA records for {examples(spare)}")
     return ordered

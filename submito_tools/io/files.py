@@ -4,6 +4,7 @@ import atexit
 import codecs
 import errno
 import functools
+import io
 import os
 import re
 import secrets
@@ -15,7 +16,9 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import BinaryIO, TextIO, cast
+from typing import BinaryIO, Literal, TextIO, cast
+
+from xopen import xopen
 
 from submito_tools.errors import SubmitoError
 from submito_tools.io.unpacking import ZIP_SIGNATURE, NotTextError, UnpackingError, unpacked_text
@@ -25,6 +28,8 @@ STANDARD_STREAM = Path("-")
 MAX_LINE_CHARACTERS = 10_000_000
 # The errors of xopen's decompressors share no base class, and which of them are installed varies.
 _DECOMPRESSORS = {"zlib", "zlib_ng", "isal", "igzip_lib", "isal_zlib", "_lzma", "backports", "compression", "_zstd"}
+_COMPRESSIONS: dict[str, Literal["gz", "bz2", "xz", "zst"]] = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
+_MOST_LINKS = 40
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 # UniProt's server ends a download with this line when it gives up, and still reports success.
 _CUT_SHORT = "Error encountered when streaming data"
@@ -34,10 +39,13 @@ atexit.register(_until_exit.close)
 
 
 def display_name(path: Path) -> str:
+    """How a message names an input."""
     return "standard input" if path == STANDARD_STREAM else str(path)
 
 
 class FormatError(SubmitoError):
+    """An input that cannot be read, named with its line if that is known."""
+
     def __init__(self, path: Path, cause: str, line: int | None = None) -> None:
         super().__init__(f"{display_name(path)}{f', line {line}' if line else ''}: {cause}")
 
@@ -128,7 +136,10 @@ def _blaming(place: object) -> Iterator[None]:
 
 @contextmanager
 def _temporary(folder: Path, pattern: str) -> Iterator[Path]:
-    """A free name in the folder. Whatever is left under it is removed, however this process ends."""
+    """A free name in the folder. Whatever is left under it is removed, however this process ends.
+
+    O_TMPFILE would spare the waiting shell, but makes no folders, and neither macOS nor NFS has it.
+    """
     path = folder / pattern.format(secrets.token_hex(8))
     # A program that is being killed can add a file while the first attempt runs.
     with afterwards('for try in 1 2; do [ -e "$1" ] && ! command -p rm -rf "$1" && sleep 1; done', path.absolute()):
@@ -158,6 +169,31 @@ def folder_output(path: Path) -> Iterator[Path]:
         yield partial
 
 
+def named_descriptor(path: Path) -> int | None:
+    """The open descriptor of this process that a name such as /dev/stdout or /dev/fd/3 stands for."""
+    own_folders = {Path(name).resolve() for name in ("/dev/fd", "/proc/self/fd")}
+    # Link by link, since the last one leads on to whichever file the descriptor has open.
+    for _ in range(_MOST_LINKS):
+        if path.name.isdecimal() and path.parent.resolve() in own_folders:
+            return int(path.name)
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
+class _Unseekable(io.FileIO):
+    """zipfile goes back to fill in sizes if it can, which would spoil a file that is open for appending."""
+
+    def seekable(self) -> bool:
+        return False
+
+
+def is_stream(path: Path) -> bool:
+    """Whether an output is written to as it is (a pipe, a device, an open descriptor) and not replaced."""
+    return path == STANDARD_STREAM or named_descriptor(path) is not None or (path.exists() and not path.is_file())
+
+
 @contextmanager
 def binary_output(path: Path) -> Iterator[BinaryIO]:
     """The file appears under its name only once it is complete."""
@@ -165,8 +201,10 @@ def binary_output(path: Path) -> Iterator[BinaryIO]:
         with _blaming("standard output"):
             yield sys.stdout.buffer
             sys.stdout.buffer.flush()
-    elif path.exists() and not path.is_file():
-        with _blaming(path), path.open("wb") as device:
+    elif is_stream(path):
+        descriptor = named_descriptor(path)
+        target = path if descriptor is None else os.dup(descriptor)
+        with _blaming(path), io.BufferedWriter(_Unseekable(target, "w")) as device:
             yield device
     else:
         with _replacing(path) as partial, partial.open("xb") as stream:
@@ -177,13 +215,22 @@ def binary_output(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def text_output(path: Path) -> Iterator[TextIO]:
-    with binary_output(path) as stream:
+    """A `binary_output` for UTF-8 text, compressed if its name ends in .gz, .bz2, .xz or .zst."""
+    with binary_output(path) as stream, ExitStack() as compressing:
+        if compression := _COMPRESSIONS.get(path.suffix.lower()):
+            stream = compressing.enter_context(xopen(stream, "wb", format=compression, threads=0))
         # Unlike a TextIOWrapper, this holds nothing back and never closes standard output.
         yield cast(TextIO, codecs.getwriter("utf-8")(stream))
 
 
+def format_suffix(path: Path) -> str:
+    """The ending that names an output's format: `.tsv` for both x.tsv and x.tsv.gz."""
+    return (path.with_suffix("") if path.suffix.lower() in _COMPRESSIONS else path).suffix.lower()
+
+
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
+    """A private temporary folder, removed however this process ends."""
     with _temporary(Path(tempfile.gettempdir()), "submito-{}") as folder, _blaming(folder.parent):
         folder.mkdir(0o700)
         yield folder

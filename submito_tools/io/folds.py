@@ -12,15 +12,20 @@ from submito_tools.io.tables import ID_COLUMNS, read_count, read_table, split_li
 
 @dataclass(frozen=True)
 class Placement:
+    """A protein's row: its cluster, the fold that tests it, and other folds that must not train on it."""
+
     cluster: str
     fold: int | None
     excluded_from: frozenset[int] = frozenset()
 
     def trains(self, fold: int) -> bool:
+        """Whether the model that is tested on this fold may learn from the protein."""
         return self.fold != fold and fold not in self.excluded_from
 
 
 def read_folds(path: Path) -> dict[str, Placement]:
+    """The placement of each id."""
+
     def fold_number(line: int, cell: str) -> int:
         return read_count(path, line, cell, may_be_thousands=False)
 
@@ -41,6 +46,7 @@ def read_folds(path: Path) -> dict[str, Placement]:
 
 
 def write_folds(stream: TextIO, placements: Iterable[tuple[str, Placement]]) -> None:
+    """Write folds.tsv."""
     rows = (
         (identifier, place.cluster, place.fold, ";".join(map(str, sorted(place.excluded_from))))
         for identifier, place in placements

@@ -1,11 +1,13 @@
 """labels.tsv: which compartments each protein is known to be in."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from submito_tools.errors import examples
+from submito_tools.errors import SubmitoError, examples
 from submito_tools.io.files import FormatError
 from submito_tools.io.tables import ID_COLUMNS, Row, read_count, read_table, split_list
 from submito_tools.records import (
@@ -81,6 +83,7 @@ class Label:
 
 
 def parse_compartments(path: Path, line: int, cell: str) -> tuple[str, ...]:
+    """Our names for the places in a cell, however they are spelled."""
     names = {_SPELLINGS.get(_squash(part)) for part in re.split(r"[;,|]", cell) if part.strip()}
     if not names or None in names:
         raise FormatError(path, f"unknown label {examples([cell])}; use {', '.join(_ORDER)}", line)
@@ -96,6 +99,7 @@ def parse_label(path: Path, line: int, row: Row) -> Label:
 
 
 def read_labels(paths: Sequence[Path]) -> dict[str, Label]:
+    """The label of each id in these tables."""
     labels: dict[str, Label] = {}
     for path in paths:
         before = len(labels)
@@ -106,6 +110,24 @@ def read_labels(paths: Sequence[Path]) -> dict[str, Label]:
         if len(labels) == before:
             raise FormatError(path, "has a header but no labels")
     return labels
+
+
+def group_names(labels: Iterable[Label], column: str) -> dict[str, str]:
+    """From each value of a column to its group's name. An error if the column has no values.
+
+    Values that differ only in case, spacing or Unicode form are one group, named by its commonest spelling.
+    """
+    counts = Counter(filter(None, (label.columns.get(column) for label in labels)))
+    if not counts:
+        raise SubmitoError(f"the labels' column {examples([column])} has no values to group by")
+    names: dict[str, str] = {}
+    return {
+        value: names.setdefault(
+            "".join(unicodedata.normalize("NFKC", value).casefold().split()),
+            " ".join(unicodedata.normalize("NFC", value).split()),
+        )
+        for value, _ in counts.most_common()
+    }
 
 
 def format_segments(segments: Sequence[Region] | None) -> str:

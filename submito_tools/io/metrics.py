@@ -10,6 +10,8 @@ COLUMNS = ("group", "metric", "class", "value", "ci_low", "ci_high", "n")
 
 
 class Metric(NamedTuple):
+    """One figure for a group of `n` proteins, with its confidence interval."""
+
     group: str
     metric: str
     class_: str
@@ -20,10 +22,12 @@ class Metric(NamedTuple):
 
 
 def write_metrics(stream: TextIO, metrics: Iterable[Metric]) -> None:
+    """Write metrics.tsv."""
     write_table(stream, COLUMNS, metrics)
 
 
 def read_metrics(path: Path) -> list[Metric]:
+    """The figures of a table from mito-eval."""
     metrics = []
     for line, row in read_table(path, {column: [column] for column in COLUMNS}):
         value, low, high = (read_number(path, line, row[column]) for column in ("value", "ci_low", "ci_high"))

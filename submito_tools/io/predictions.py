@@ -10,7 +10,7 @@ from urllib.parse import quote
 from submito_tools.errors import examples
 from submito_tools.io.files import FormatError
 from submito_tools.io.labels import parse_compartments
-from submito_tools.io.tables import ID_COLUMNS, Row, read_count, read_number, read_table, split_list, write_table
+from submito_tools.io.tables import ID_COLUMNS, Row, Table, read_count, read_number, split_list, write_table
 from submito_tools.records import COMPARTMENTS, OUT_OF_FOLD, TERMS, Flag, Prediction, call_confidence
 
 PROBABILITY_COLUMNS = tuple(f"p_{name}" for name in COMPARTMENTS)
@@ -74,11 +74,25 @@ def _plain(value: object) -> object:
 
 def read_predictions(path: Path) -> Iterator[Prediction]:
     """Only `id` and `compartment` are needed, so another predictor's table can be read too."""
-    line = 0
-    for line, row in read_table(path, {"id": ID_COLUMNS, "compartment": ["compartment"]}):
-        yield _read_row(path, line, row)
+    return (prediction for prediction, _ in prediction_rows(prediction_table(path)))
+
+
+def prediction_table(path: Path) -> Table:
+    """Open a table of predictions."""
+    return Table(path, {"id": ID_COLUMNS, "compartment": ["compartment"]})
+
+
+def prediction_rows(table: Table) -> Iterator[tuple[Prediction, Row]]:
+    """Each prediction, with every cell of its row."""
+    line, names_models = 0, False
+    for line, row in table:
+        # We fill `model` in every row, so this shows a cut even if a line break was added after it.
+        if names_models and not row["model"]:
+            raise FormatError(table.path, "is truncated: the row stops before its model", line)
+        names_models = bool(row.get("model"))
+        yield _read_row(table.path, line, table.without_na(row)), row
     if not line:
-        raise FormatError(path, "has a header but no predictions")
+        raise FormatError(table.path, "has a header but no predictions")
 
 
 def _read_row(path: Path, line: int, row: Row) -> Prediction:
@@ -103,6 +117,7 @@ def _read_row(path: Path, line: int, row: Row) -> Prediction:
 
 
 def write_tsv(stream: TextIO, predictions: Iterable[Prediction]) -> None:
+    """Write predictions.tsv."""
     write_table(stream, COLUMNS, map(prediction_row, predictions))
 
 

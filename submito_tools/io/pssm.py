@@ -38,6 +38,7 @@ def read_pssm(path: Path) -> tuple[str, NDArray[np.int8]]:
 
 
 def is_matrix(path: Path) -> bool:
+    """Whether a file is an ASCII matrix, even a damaged one."""
     try:
         read_pssm(path)
     except FormatError as error:

@@ -17,6 +17,10 @@ ID_COLUMNS = ("id", "entry", "accession", "protein_id", "uniprot_id", "protein")
 _LINES_ABOVE_HEADER = 50
 # How R, pandas, spreadsheets and databases write an empty cell.
 _MISSING = frozenset({"NA", "<NA>", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "None"})
+_TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|average|mean)( .*|:.*)?", re.IGNORECASE)
+_FIGURE = re.compile(r"(n ?= ?)?[-\d.,]+ ?(%|[a-z]+)?")
+# The columns that end the tables we write, and change little or not at all from row to row.
+_OUR_LAST_COLUMNS = ("threshold", "model", "score", "n")
 # What a spreadsheet would run as a formula or take for an opening quote.
 _ACTIVE_TEXT = re.compile(r"'*[=+\-@\"]")
 
@@ -36,31 +40,82 @@ def column_name(heading: str) -> str:
 def read_table(
     path: Path, required: Mapping[str, Sequence[str]], *, keep_na: bool = False
 ) -> Iterator[tuple[int, Row]]:
-    """Line numbers and rows. `required` maps each needed column to the headings it may have.
+    """The line numbers and rows of a `Table`. Unless `keep_na`, NA and its like are empty cells."""
+    table = Table(path, required)
+    for line, row in table:
+        yield line, row if keep_na else table.without_na(row)
 
-    The first of them names the row, so it must be filled, and there NA is a name like any other.
+
+class Table:
+    """A table whose header has been found. Its rows can be read once, with their line numbers.
+
+    `required` maps each needed column to the headings it may have. The first of them names the row, so it must be
+    filled, and there NA is a name like any other.
     """
-    lines, key = read_lines(path), next(iter(required))
-    header_line, delimiter, headings, columns = _find_header(path, lines, required)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    try:
-        for raw_cells in reader:
-            cells = [_unescape(cell.replace("\u200b", "").strip()) for cell in raw_cells]
-            number = header_line + reader.line_num
-            # Concatenated tables repeat their header.
-            if not any(cells) or cells == headings:
-                continue
-            if any(cells[len(columns) :]):
-                raise FormatError(path, f"{len(cells)} cells under {len(columns)} headings", number)
-            if any("\t" in cell.partition("\n")[2] for cell in raw_cells):
-                raise FormatError(path, "badly quoted (a stray quotation mark joins rows)", number)
-            pairs = itertools.zip_longest(columns, cells, fillvalue="")
-            row = {name: cell if keep_na or name == key or cell not in _MISSING else "" for name, cell in pairs if name}
-            if not row[key]:
-                raise FormatError(path, f"the row has no {key}", number)
-            yield number, row
-    except csv.Error as error:
-        raise FormatError(path, f"badly quoted ({error})", header_line + reader.line_num) from None
+
+    def __init__(self, path: Path, required: Mapping[str, Sequence[str]]) -> None:
+        self.path, self._key, self._lines = path, next(iter(required)), read_lines(path)
+        self._header_line, self._delimiter, self._header, self._columns = _find_header(path, self._lines, required)
+        # From our name for each column to its heading as written.
+        self.headings = {name: heading for name, heading in zip(self._columns, self._header, strict=True) if name}
+        self._line_is_whole = True
+
+    def without_na(self, row: Row) -> Row:
+        """The row with NA and its like as empty cells."""
+        return {name: cell if name == self._key or cell not in _MISSING else "" for name, cell in row.items()}
+
+    def __iter__(self) -> Iterator[tuple[int, Row]]:
+        above: list[str] = []
+        is_ragged = False
+        for line, cells in self._cells():
+            if not self._line_is_whole and self._looks_cut(cells, above, is_ragged):
+                cause = "is truncated: it ends in the middle of a row (if that row is whole, add a line break)"
+                raise FormatError(self.path, cause, line)
+            above, is_ragged = cells, is_ragged or len(cells) < len(self._columns)
+            if any(cells[len(self._columns) :]):
+                raise FormatError(self.path, f"{len(cells)} cells under {len(self._columns)} headings", line)
+            row = {name: cell for name, cell in itertools.zip_longest(self._columns, cells, fillvalue="") if name}
+            if not row[self._key]:
+                raise FormatError(self.path, f"the row has no {self._key}", line)
+            yield line, row
+
+    def _cells(self) -> Iterator[tuple[int, list[str]]]:
+        reader = csv.reader(self._noting_line_ends(), delimiter=self._delimiter, skipinitialspace=True, strict=True)
+        try:
+            for raw_cells in reader:
+                line = self._header_line + reader.line_num
+                if any("\t" in cell.partition("\n")[2] for cell in raw_cells):
+                    raise FormatError(self.path, "badly quoted (a stray quotation mark joins rows)", line)
+                cells = [_unescape(cell.replace("\u200b", "").strip()) for cell in raw_cells]
+                # Concatenated tables repeat their header.
+                if cells != self._header and not _is_filler(cells):
+                    yield line, cells
+        except csv.Error as error:
+            raise FormatError(self.path, f"badly quoted ({error})", self._header_line + reader.line_num) from None
+
+    def _noting_line_ends(self) -> Iterator[str]:
+        for line in self._lines:
+            self._line_is_whole = line.endswith("\n")
+            yield line
+
+    def _looks_cut(self, cells: list[str], above: list[str], is_ragged: bool) -> bool:
+        """For a last row without a line break, which editors also leave out. Some trim empty cells too."""
+        if len(cells) != len(self._columns):
+            return len(cells) < len(self._columns) and not is_ragged
+        if self._columns[-1] not in _OUR_LAST_COLUMNS or len(above) != len(cells):
+            return False
+        last, last_above = cells[-1], above[-1]
+        has_lost_decimals = re.fullmatch(r"\d\.\d{4}", last_above) and re.fullmatch(r"(\d\.?\d{0,3})?", last)
+        return bool(has_lost_decimals) or (last != last_above and last_above.startswith(last))
+
+
+def _is_filler(cells: list[str]) -> bool:
+    """An empty row, a Markdown fence, or a row of totals."""
+    filled = filter(None, cells)
+    first = next(filled, "```")
+    if _TOTAL.fullmatch(first):
+        return all(cell in _MISSING or _FIGURE.fullmatch(cell) for cell in filled)
+    return first.startswith("```")
 
 
 def _find_header(
@@ -71,7 +126,7 @@ def _find_header(
     for number, line in enumerate(itertools.islice(lines, _LINES_ABOVE_HEADER), 1):
         for delimiter in "\t,;":
             headings = [cell.strip() for cell in next(csv.reader([line[:100_000]], delimiter=delimiter), [])]
-            columns = list(map(column_name, headings))
+            columns = [column_name(heading) or heading for heading in headings]
             found = {name: [h for h in allowed if h in columns] for name, allowed in required.items()}
             if all(found.values()):
                 if repeated := [column for column, count in Counter(columns).items() if column and count > 1]:
@@ -99,6 +154,7 @@ def read_count(path: Path, line: int, cell: str, *, may_be_thousands: bool = Tru
 
 
 def split_list(cell: str) -> list[str]:
+    """The items of a cell such as `matrix; inner_membrane`."""
     return [item.strip() for item in cell.split(";") if item.strip()]
 
 
@@ -117,6 +173,7 @@ def format_cell(value: object) -> str:
 
 
 def write_table(stream: TextIO, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Write a TSV file: its header, then its rows."""
     write_rows(stream, itertools.chain([columns], rows))
 
 

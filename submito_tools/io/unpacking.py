@@ -6,10 +6,10 @@ import itertools
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import PurePosixPath
-from typing import IO, Any, TextIO
+from typing import IO, Any, TextIO, cast
 
 from xopen import xopen
 
@@ -17,6 +17,7 @@ from submito_tools.errors import examples
 
 MAX_ARCHIVED_BYTES = 4 * 2**30
 MAX_WORKBOOK_BYTES = 256 * 2**20
+MAX_WORKBOOK_CELLS = 10_000_000
 ZIP_SIGNATURE = b"PK\x03\x04"
 _BLOCK_BYTES = 2**16
 # A file that is plain ASCII for this many blocks (256 MiB) is read as UTF-8.
@@ -90,7 +91,7 @@ def _past_limit(max_bytes: int) -> UnpackingError:
 def _decompressed(file: IO[bytes]) -> IO[bytes]:
     file.seek(0)
     # Without a name to trust, xopen goes by content: browsers unpack a .gz without renaming it.
-    return xopen(_Nameless(file), "rb", threads=0)
+    return xopen(cast(IO[bytes], _Nameless(file)), "rb", threads=0)
 
 
 class _Nameless(io.BufferedIOBase):
@@ -166,11 +167,7 @@ def _workbook_text(file: IO[bytes], archive: zipfile.ZipFile) -> TextIO:
     try:
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-            sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible" and any(_rows(sheet))]
-            if len(sheets) > 1:
-                titles = examples(sheet.title for sheet in sheets)
-                raise UnpackingError(f"is a workbook with several sheets ({titles}); save one as a file of its own")
-            return _tab_separated(_rows(sheets[0]) if sheets else iter(()))
+            return _only_sheet(_rows(sheet for sheet in book.worksheets if sheet.sheet_state == "visible"))
     except (UnpackingError, MemoryError):
         raise
     # openpyxl's errors share no base class.
@@ -178,22 +175,31 @@ def _workbook_text(file: IO[bytes], archive: zipfile.ZipFile) -> TextIO:
         raise UnpackingError(f"is a damaged workbook ({str(error)[:100]})") from None
 
 
-def _rows(sheet: Any) -> Iterator[list[str]]:
-    # The size that a sheet declares is often wrong.
-    sheet.reset_dimensions()
-    for cells in itertools.islice(sheet.iter_rows(values_only=True), _EXCEL_ROWS):
-        yield ["" if cell is None else str(cell) for cell in cells] if cells.count(None) < len(cells) else []
+def _rows(sheets: Iterable[Any]) -> Iterator[tuple[str, list[str]]]:
+    """Each row, with its sheet's title."""
+    # A workbook stores a repeated text once, and empty cells not at all, so its own size is no bound.
+    cell_count = characters = 0
+    for sheet in sheets:
+        # The size that a sheet declares is often wrong.
+        sheet.reset_dimensions()
+        for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
+            cell_count += len(cells) or 1
+            if cell_count > MAX_WORKBOOK_CELLS or number > _EXCEL_ROWS:
+                raise UnpackingError(f"spans more than the limit of {MAX_WORKBOOK_CELLS:,} cells, or Excel's last row")
+            row = ["" if cell is None else str(cell) for cell in cells]
+            characters += sum(map(len, row))
+            if characters > MAX_WORKBOOK_BYTES:
+                raise _past_limit(MAX_WORKBOOK_BYTES)
+            yield sheet.title, row
 
 
-def _tab_separated(rows: Iterator[list[str]]) -> TextIO:
-    content = io.BytesIO()
-    text = io.TextIOWrapper(content, "utf-8", errors="replace", write_through=True)
-    writer, size = csv.writer(text, delimiter="\t", lineterminator="\n"), 0
-    for row in rows:
-        # A workbook stores a repeated text once, and empty cells not at all, so its own size is no bound.
-        size += len(row) + sum(map(len, row))
-        if size > MAX_WORKBOOK_BYTES:
-            raise _past_limit(MAX_WORKBOOK_BYTES)
+def _only_sheet(rows: Iterable[tuple[str, list[str]]]) -> TextIO:
+    text = io.TextIOWrapper(io.BytesIO(), "utf-8", errors="replace")
+    writer, first_title = csv.writer(text, delimiter="\t", lineterminator="\n"), None
+    for title, row in rows:
+        if any(row) and title != (first_title := first_title or title):
+            titles = examples([first_title, title])
+            raise UnpackingError(f"is a workbook with several sheets ({titles}); save one as a file of its own")
         writer.writerow(row)
     text.seek(0)
     return text
