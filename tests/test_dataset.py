@@ -168,13 +168,14 @@ def test_every_format_gives_the_same_label(arguments, tmp_path, form):
         (XML.replace('length="26"', 'fragment="single"'), "1 fragment"),
         (FLAT_FILE.replace("PE   1", "PE   3"), "1 no evidence at protein level"),
         (DOWNLOADS["tsv"].replace("\treviewed", "\tunreviewed"), "1 not reviewed"),
+        (FLAT_FILE.replace("Mitochondrion inner", "Nucleus. Mitochondrion inner"), "1 also located outside"),
         (XML[:-40], "not a complete UniProt download"),
         (DOWNLOADS["json"][:-9], "not a complete UniProt download"),
         (FLAT_FILE[:-3], "not a complete UniProt download"),
         ("Entry\tSequence\nP1\tMKV\n", "Subcellular location"),
         (f">a\n{SEQUENCE}\n", "is FASTA"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_refusals(arguments, tmp_path, text, cause):
     assert cause in refusal("dataset", *arguments(text))

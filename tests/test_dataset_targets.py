@@ -175,7 +175,8 @@ def test_lookalikes_stay_and_only_go_labels_are_thinned(build):
         {"Entry": "long", "Sequence": unrelated(1), GO: GO_MITOCHONDRION},
         {"Entry": "short", "Sequence": unrelated(1)[:-9], GO: GO_MITOCHONDRION},
         {"Entry": "twin", "Sequence": mutant(DISMUTASE[23:], 0.25), GO: "cytoplasm [GO:0005737]"},
-        {"Entry": "stranger", "Sequence": unrelated(2), GO: "cytoplasm [GO:0005737]"},
+        {"Entry": "stranger", "Sequence": unrelated(2), GO: "cytoplasm [GO:0005737]", MEMBRANE: ""},
+        {"Entry": "peptide", "Sequence": "MKVLAAGIV", PLACE: "Nucleus."},
         {"Entry": "curated", "Sequence": unrelated(3), PLACE: "Nucleus."},
     ]
     found = build(download, options="--evidence any --keep-unplaced --thin-only-go --max-negatives 0 --keep-lookalikes")

@@ -6,7 +6,7 @@ SWISSPROT_PACKAGE ?= $(BUILD)/metastudent-data/usr/share/metastudent-data/datase
 SETS := $(DATA)/benchmarks
 TABLES := $(BUILD)/tables
 DATASET_CODE := $(wildcard submito_tools/datasets/*.py) $(addprefix submito_tools/, \
-	cli/dataset.py io/uniprot.py io/labels.py io/headers.py homology/neighbours.py homology/searches.py)
+	cli/dataset.py io/uniprot.py io/labels.py io/headers.py io/fasta.py records.py homology/neighbours.py homology/searches.py)
 
 $(SWISSPROT_PACKAGE):
 	mkdir -p $(BUILD) && cd $(BUILD) && apt-get download metastudent-data && dpkg -x metastudent-data_*.deb metastudent-data

@@ -44,22 +44,27 @@ Test = Callable[[Row], bool]
 
 
 def negative(row: Row) -> bool:
+    """Whether the protein is known not to be mitochondrial."""
     return row["compartment"] == NOT_MITOCHONDRIAL
 
 
 def mitochondrial(row: Row) -> bool:
+    """Whether the protein is in mitochondria, alone or not."""
     return row["compartment"] not in (NOT_MITOCHONDRIAL, UNLOCATED)
 
 
 def curated(row: Row) -> bool:
+    """Whether its place rests on more than GO terms."""
     return row["evidence"] != Evidence.GO
 
 
 def short(row: Row) -> bool:
+    """Whether the protein is cheap to train on."""
     return len(row["sequence"]) <= LONG
 
 
 def in_membrane(row: Row) -> bool:
+    """Whether it has a membrane helix or strand."""
     return Segment.HELIX in row["segments"] or Segment.STRAND in row["segments"]
 
 
@@ -74,6 +79,7 @@ def place(name: str) -> Test:
 
 
 def passing(proteins: Iterable[Row], *tests: Test) -> list[Row]:
+    """The proteins that pass every test."""
     return [row for row in proteins if all(test(row) for test in tests)]
 
 
@@ -84,6 +90,7 @@ def read_set(stem: Path) -> list[Row]:
 
 
 def write_set(stem: Path, proteins: Sequence[Row], more_columns: Sequence[str] = ()) -> None:
+    """Write a FASTA file and a label table."""
     columns = (*LABEL_COLUMNS, *more_columns)
     with text_output(stem.with_suffix(".fasta")) as fasta, text_output(stem.with_suffix(".tsv")) as table:
         write_fasta(fasta, (Protein(row["id"], row["sequence"]) for row in proteins))
@@ -91,6 +98,7 @@ def write_set(stem: Path, proteins: Sequence[Row], more_columns: Sequence[str] =
 
 
 def write_own_folds(stem: Path, proteins: Sequence[Row]) -> None:
+    """Write a benchmark's published folds. It gives no clusters, so each protein is its own."""
     with text_output(stem.with_suffix(".folds.tsv")) as table:
         write_folds(table, ((row["id"], Placement(row["id"], int(row["fold"]))) for row in proteins))
 
@@ -120,9 +128,11 @@ class Known:
         return found is not None and mitochondrial(found)
 
     def is_free(self, row: Row) -> bool:
+        """Whether no set has this id or sequence yet."""
         return self._taken.isdisjoint((row["id"], row["sequence"]))
 
     def free(self, *tests: Test) -> list[Row]:
+        """The proteins that pass the tests and are in no set yet."""
         return passing(self.proteins, self.is_free, *tests)
 
     def take(self, proteins: Iterable[Row], most: int | None = None) -> list[Row]:
@@ -144,6 +154,7 @@ def benchmark_row(row: Row, known: Known) -> Row:
 
 
 def tested_set(known: Known, benchmark: Sequence[Row], negatives: Sequence[Row]) -> list[Row]:
+    """The benchmark with its negatives, and the harder cases that are scored apart from it."""
     merged = (known.same(row) | {"id": row["id"]} if known.same(row)["compartment"] else row for row in negatives)
     experimental = cell("signal_evidence", Evidence.EXPERIMENTAL)
     sets = {"benchmark": known.take([*(benchmark_row(row, known) for row in benchmark), *filter(negative, merged)])}
@@ -166,6 +177,7 @@ def tested_set(known: Known, benchmark: Sequence[Row], negatives: Sequence[Row])
 
 
 def shuffled(sequence: str, rng: random.Random) -> str:
+    """The same residues in a random order, but for the first."""
     return sequence[0] + "".join(rng.sample(sequence[1:], len(sequence) - 1))
 
 
@@ -184,6 +196,7 @@ def evenly(proteins: Iterable[Row]) -> list[Row]:
 
 
 def extra_set(known: Known) -> list[Row]:
+    """Every mitochondrial and imported plastid protein, and a choice of the others."""
     extra: list[Row] = []
 
     def add(*tests: Test, total: int | None = None, prefer: Sequence[Test] = ()) -> None:
@@ -218,7 +231,7 @@ def extra_set(known: Known) -> list[Row]:
     add(from_structures, lambda row: not in_membrane(row), total=2000, prefer=[short, has_signal])
     add(cell("signal", Signal.SIGNAL_PEPTIDE), total=3000, prefer=[short, seen_signal])
     add(cell("signal", Signal.NONE), total=6000, prefer=[short, located])
-    # These numbers count what the set already holds, except here: a plain sample of every place and kingdom.
+    # And a thousand more, of every place and kingdom.
     extra.extend(known.take(evenly(known.free(negative, short)), 1000))
     residues = sum(len(row["sequence"]) for row in extra)
     if len(extra) > MAX_PROTEINS or residues > MAX_RESIDUES:
@@ -242,6 +255,7 @@ def targetp2_row(row: Row, known: Known) -> Row:
 
 
 def tmbed_row(row: Row, known: Known) -> Row:
+    """The benchmark's own segments, and names from elsewhere."""
     merged = known.same(row)
     names = {"name": merged["name"] or row["entry_name"], "organism": merged["organism"]}
     group = "mitochondrial" if in_membrane(row) and known.in_mitochondria(row) else ""

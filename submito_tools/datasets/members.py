@@ -52,6 +52,8 @@ class Report:
     # The place that follows from its signal.
     implied: Annotation | None
     targets: Targets
+    # Why the entry gives no place, if it is kept for its targets alone.
+    objection: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,9 +26,11 @@ from submito_tools.io.files import FormatError, display_name
 from submito_tools.io.headers import parse_header
 from submito_tools.io.ids import accession, require_unique
 from submito_tools.io.uniprot import Entry, read_uniprot
-from submito_tools.records import UNPLACED, Protein
+from submito_tools.records import MIN_RESIDUES, UNPLACED, UNSCORABLE_FLAGS, Protein
 
 Item = TypeVar("Item")
+_REPEATED = "same accession or sequence as a better entry"
+_DOUBTFUL = "a note, isoform, GO term or other entry casts doubt on the location"
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class Filters:
 
     def spares(self, member: Member) -> bool:
         """Whether neither sampling nor thinning may drop this protein."""
-        return self.thin_only_go and (not member.annotation.weak or member.targets.known)
+        return self.thin_only_go and (not member.annotation.weak or member.targets.notable)
 
 
 @dataclass
@@ -88,10 +90,7 @@ def build_dataset(sources: Sources, filters: Filters, threads: int) -> Dataset:
     dataset.dropped["named by --exclude"] = len(reports) - len(wanted)
     dataset.members = list(merge_reports(wanted, context))
     dataset.dropped[_REPEATED] = len(wanted) - len(dataset.members)
-    dataset.keep(
-        (m for m in dataset.members if m.located or (filters.keep_unlocated and m.targets.known)),
-        "no trusted location; a note, isoform, GO term or other entry may speak against it",
-    )
+    _drop_unlocated(dataset, wanted, filters)
     dataset.keep(_best_of_each_accession(dataset.members), _REPEATED)
     if filters.keep_lookalikes:
         dataset.members = mark_lookalikes(dataset.members, threads)
@@ -102,6 +101,8 @@ def build_dataset(sources: Sources, filters: Filters, threads: int) -> Dataset:
     if filters.max_identity < 1:
         reason = f"at least {filters.max_identity:.0%} identical to a better or longer protein"
         dataset.keep(_thin(dataset.members, filters, threads), reason)
+    # Last, so that the same seed draws the same proteins as in earlier releases.
+    dataset.keep((m for m in dataset.members if m.protein.scorable), f"shorter than {MIN_RESIDUES} residues")
     if not dataset.members:
         reasons = "; ".join(f"{count} {reason}" for reason, count in dataset.dropped.most_common() if count)
         raise SubmitoError(f"no entry passed the filters ({reasons or 'the download is empty'})")
@@ -109,7 +110,16 @@ def build_dataset(sources: Sources, filters: Filters, threads: int) -> Dataset:
     return dataset
 
 
-_REPEATED = "same accession or sequence as a better entry"
+def _drop_unlocated(dataset: Dataset, reports: Sequence[Report], filters: Filters) -> None:
+    """Count each protein that is left without a place under the filter that took its place away."""
+    objections = {report.protein.sequence: report.objection for report in reports if report.objection}
+    kept = []
+    for member in dataset.members:
+        if member.located or (filters.keep_unlocated and member.targets.known):
+            kept.append(member)
+        else:
+            dataset.dropped[objections.get(member.protein.sequence, _DOUBTFUL)] += 1
+    dataset.members = kept
 
 
 def _by_accession(paths: Sequence[Path]) -> dict[str, Protein]:
@@ -184,19 +194,16 @@ def _usable_part(entry: Entry, report: Report, filters: Filters, dropped: Counte
         return None
     reason = _objection_to_place(report.annotation or report.implied, filters)
     if not reason:
-        return replace(report, implied=None) if report.implied and _refuses(report.implied, filters) else report
+        refused = report.implied and _objection_to_place(report.implied, filters)
+        return replace(report, implied=None) if refused else report
     if report.targets.known:
-        return replace(report, annotation=None, implied=None)
+        return replace(report, annotation=None, implied=None, objection=reason)
     dropped[reason] += 1
     return None
 
 
-def _refuses(annotation: Annotation, filters: Filters) -> bool:
-    return _objection_to_place(annotation, filters) is not None
-
-
 def _objection_to_entry(entry: Entry, protein: Protein, filters: Filters) -> str | None:
-    if not protein.scorable:
+    if not UNSCORABLE_FLAGS.isdisjoint(protein.flags):
         return "no protein sequence (add the Sequence column, or give --sequences)"
     if entry.reviewed is False:
         return "not reviewed"

@@ -45,6 +45,12 @@ class Targets:
         """Whether there is anything to train on."""
         return self.signal is not None or self.segments is not None
 
+    @property
+    def notable(self) -> bool:
+        """Whether there is more than the absence of features, which a full download gives for most proteins."""
+        seen = Evidence.EXPERIMENTAL in (self.signal_evidence, self.segments_evidence)
+        return seen or self.signal not in (None, Signal.NONE) or bool(self.segments)
+
 
 NO_TARGETS = Targets()
 
