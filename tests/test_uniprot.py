@@ -8,7 +8,7 @@ from saved_forms import TEXT_FAULTS, TEXT_FORMS, save
 from test_dataset import DOWNLOADS, FLAT_FILE, JSON_ENTRY, SEQUENCE
 
 from submito_tools.errors import SubmitoError
-from submito_tools.io.uniprot import Location, parse_location_comments, read_uniprot
+from submito_tools.io.uniprot import Location, parse_features, parse_location_comments, read_uniprot
 
 
 @pytest.fixture
@@ -53,6 +53,19 @@ def test_na_is_no_location_and_no_fragment(read):
 
 def test_an_isoform_with_only_a_note_has_no_location():
     assert parse_location_comments("SUBCELLULAR LOCATION: [Isoform 2]: Note=Unknown.")[0] == []
+
+
+def test_features_as_they_were_written_until_2019():
+    older = (
+        "TRANSIT       1     24       Mitochondrion. {ECO:0000269|PubMed:1}. CHAIN 25 90 Test. SIGNAL 1 ? "
+        "TRANSMEM 30 50 Helical. {ECO:0000255}.; TRANSMEM 60 70 Beta stranded."
+    )
+    newer = (
+        'TRANSIT 1..24; /note="Mitochondrion"; /evidence="ECO:0000269|PubMed:1"; SIGNAL 1..?; '
+        'TRANSMEM 30..50; /note="Helical"; TRANSMEM 60..70; /note="Beta stranded"'
+    )
+    assert len(parse_features(newer)) == 4
+    assert parse_features(older) == parse_features(newer)
 
 
 def test_qualifiers_of_releases_before_evidence_codes():

@@ -31,7 +31,7 @@ from submito_tools.records import (
 
 SEED = 0
 PLANTS = "viridiplantae"
-# Every transit peptide that UniProt gives for these is in uniprot/peptides_any.
+# uniprot/peptides_any has the transit peptides of these organisms, so an absence there means something.
 PEPTIDES_COMPLETE = ("Homo sapiens", "Mus musculus", "Rattus norvegicus", "Saccharomyces cerevisiae")
 PROTEOMES = ("Homo sapiens", "Saccharomyces cerevisiae")
 # The encoder's states for all training proteins must fit in memory.

@@ -45,7 +45,11 @@ _FEATURE_NAMES = {
 }
 _FEATURE_COLUMNS = ("transit_peptide", "signal_peptide", "transmembrane", "topological_domain")
 _ALL_FEATURES = frozenset(FeatureKind)
-_FEATURE = re.compile(rf'\b({"|".join(FeatureKind)}) +([^\s;]+)((?:;?\s*/\w+="[^"]*")*)')
+_KEYS, _POSITION = "|".join(FeatureKind), r"[<>?\d]+"
+# A feature on another isoform, such as SIGNAL P12345-2:1..24, does not match.
+_FEATURE = re.compile(rf'\b({_KEYS}) +({_POSITION})(?:\.\.({_POSITION}))?(?![^\s;])((?:;?\s*/\w+="[^"]*")*)')
+# Until 2019: TRANSIT 1 24 Mitochondrion. {ECO:0000255}. Its text runs to the next feature's key.
+_OLDER_FEATURE = re.compile(rf"\b({_KEYS}) +({_POSITION}) +({_POSITION})((?: +(?![A-Z_]+ +{_POSITION} )\S+)*)")
 
 
 @dataclass(frozen=True)
@@ -141,15 +145,10 @@ def parse_location_comments(text: str) -> tuple[list[Location], str]:
 def parse_features(text: str) -> list[Feature]:
     """The features in text such as `TRANSIT 1..24; /note="Mitochondrion"`, as TSV and flat files write it."""
     features = []
-    for key, span, qualifiers in _FEATURE.findall(text):
-        # P12345-2:1..24 lies on another isoform.
-        if ":" not in span:
-            start, _, end = span.partition("..")
-            note = re.search(r'/note="([^"]*)"', qualifiers)
-            ends = (int(position) if position.isdecimal() else None for position in (start, end or start))
-            features.append(
-                Feature(FeatureKind(key), next(ends), next(ends), note[1] if note else "", EXPERIMENTAL in qualifiers)
-            )
+    for key, start, end, details in _OLDER_FEATURE.findall(text) or _FEATURE.findall(text):
+        note = "".join(re.findall(r'/note="([^"]*)"', details)) if '="' in details else details.partition("{")[0]
+        first, last = (int(position) if position.isdecimal() else None for position in (start, end or start))
+        features.append(Feature(FeatureKind(key), first, last, note.strip(" .;"), EXPERIMENTAL in details))
     return features
 
 
