@@ -22,8 +22,7 @@ TOKENS = "LAGVSERTIDPKQNFYMHWCXBUZO"
 def ours(_: Path) -> Callable[[str], Any]:
     from submito_tools.features.esm_encoder import Encoder
 
-    encoder = Encoder([LAYERS])
-    return lambda sequence: encoder.encode([sequence])[0]
+    return Encoder([LAYERS]).encode
 
 
 def transformers(weights: Path) -> Callable[[str], Any]:

@@ -3,23 +3,38 @@
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import get_args
+from typing import TypedDict, Unpack, get_args
 
 import pandas as pd
 
+from submito_tools.bundle.archive import load_model
 from submito_tools.errors import UsageError
 from submito_tools.graphs.running import Device
 from submito_tools.io.explanations import TSV_COLUMNS, explanation_rows
 from submito_tools.io.given import given_proteins
 from submito_tools.io.predictions import COLUMNS, prediction_row
-from submito_tools.models.model_file import load_model
-from submito_tools.models.predictor import Predictor, Result
+from submito_tools.io.regions import COLUMNS as REGION_COLUMNS
+from submito_tools.io.regions import region_rows
+from submito_tools.predict.pipeline import Options, Predictor, Result
+from submito_tools.predict.signals import mature_protein
 from submito_tools.profiles.collection import read_profiles
-from submito_tools.recipes import needs_profiles
+from submito_tools.records import Organism
 from submito_tools.resources import available_cpus
 
 FileName = str | PathLike[str]
 Proteins = FileName | Mapping[str, object] | Iterable[object]
+
+
+class PredictionOptions(TypedDict, total=False):
+    """The keyword arguments of every function that predicts; docs/python.md has their defaults."""
+
+    assume_mitochondrial: bool
+    mito_threshold: float | None
+    first_pass: bool
+    relatives: bool
+    organism: str | None
+    threads: int | None
+    device: Device
 
 
 def predict(
@@ -27,67 +42,70 @@ def predict(
     model: FileName = "default",
     *,
     pssm: FileName | None = None,
-    assume_mitochondrial: bool = False,
-    mito_threshold: float | None = None,
-    first_pass: bool = True,
-    threads: int | None = None,
-    device: Device = "cpu",
+    **options: Unpack[PredictionOptions],
 ) -> pd.DataFrame:
     """The table of `mito-predict`.
 
     `proteins` is a FASTA file's name, a dict or Series from id to sequence, or a list of sequences or
     Biopython records. Bad input raises SubmitoError.
     """
-    results = _run(
-        proteins, model, pssm, assume_mitochondrial, mito_threshold, first_pass, threads, device, explain=False
-    )
-    return pd.DataFrame([prediction_row(prediction) for prediction, _ in results], columns=list(COLUMNS))
+    results = _results(_predictor(model, explain=False, **options), proteins, pssm)
+    table = pd.DataFrame([prediction_row(result.prediction) for result in results], columns=list(COLUMNS))
+    return table.astype({"cleavage_site": "Int64", "helices": "Int64"})
 
 
-def explain(
-    proteins: Proteins,
-    model: FileName = "default",
-    *,
-    assume_mitochondrial: bool = False,
-    mito_threshold: float | None = None,
-    first_pass: bool = True,
-    threads: int | None = None,
-    device: Device = "cpu",
-) -> pd.DataFrame:
-    """The table of `mito-predict --explain OUT.tsv`: a row for each residue and each neighbour."""
-    results = _run(
-        proteins, model, None, assume_mitochondrial, mito_threshold, first_pass, threads, device, explain=True
-    )
-    rows = [row for _, explanation in results if explanation for row in explanation_rows(explanation)]
+def explain(proteins: Proteins, model: FileName = "default", **options: Unpack[PredictionOptions]) -> pd.DataFrame:
+    """The table of `mito-predict --explain OUT.tsv`: a row for each relative, neighbour, region and residue."""
+    results = _results(_predictor(model, explain=True, **options), proteins)
+    rows = [row for result in results if result.explanation for row in explanation_rows(result.explanation)]
     return pd.DataFrame(rows, columns=list(TSV_COLUMNS))
 
 
-def _run(
-    proteins: Proteins,
+def regions(proteins: Proteins, model: FileName = "default", **options: Unpack[PredictionOptions]) -> pd.DataFrame:
+    """The table of `mito-predict --regions`: a row for each signal and membrane segment."""
+    predictor = _predictor(model, explain=False, **options)
+    predictor.require_regions("regions")
+    rows = region_rows(result.prediction for result in _results(predictor, proteins))
+    return pd.DataFrame(rows, columns=list(REGION_COLUMNS))
+
+
+def mature(proteins: Proteins, model: FileName = "default", **options: Unpack[PredictionOptions]) -> "pd.Series[str]":
+    """The sequences of `mito-predict --mature`, by id: each without its cleaved signal."""
+    predictor = _predictor(model, explain=False, **options)
+    predictor.require_regions("mature")
+    found = [mature_protein(result.protein, result.prediction) for result in _results(predictor, proteins)]
+    return pd.Series([protein.sequence for protein in found], [protein.id for protein in found], name="sequence")
+
+
+def _predictor(
     model: FileName,
-    pssm: FileName | None,
-    assume: bool,
-    threshold: float | None,
-    first_pass: bool,
-    threads: int | None,
-    device: Device,
+    *,
     explain: bool,
-) -> Iterator[Result]:
-    if threshold is not None and (assume or not 0 <= threshold <= 1):
+    assume_mitochondrial: bool = False,
+    mito_threshold: float | None = None,
+    first_pass: bool = True,
+    relatives: bool = True,
+    organism: str | None = None,
+    threads: int | None = None,
+    device: Device = "cpu",
+) -> Predictor:
+    if mito_threshold is not None and (assume_mitochondrial or not 0 <= mito_threshold <= 1):
         raise UsageError("mito_threshold lies between 0 and 1, and does not go with assume_mitochondrial")
     if device not in get_args(Device):
         raise UsageError(f"device is one of {', '.join(get_args(Device))}")
-    records = given_proteins(proteins)
-    predictor = Predictor(
-        load_model(str(model)),
-        threads or available_cpus(),
-        assume_mitochondrial=assume,
-        threshold=threshold,
-        first_pass=first_pass,
-        explain=explain,
-        device=device,
-    )
-    recipe = predictor.card.recipe
-    if needs_profiles(recipe.features) != bool(pssm):
+    source = _organism(organism)
+    options = Options(assume_mitochondrial, mito_threshold, first_pass, relatives, source, explain, device)
+    return Predictor(load_model(str(model)), threads or available_cpus(), options)
+
+
+def _organism(name: str | None) -> Organism | None:
+    if name is not None and name not in list(Organism):
+        raise UsageError(f"organism is one of {', '.join(Organism)}")
+    return Organism(name) if name else None
+
+
+def _results(predictor: Predictor, proteins: Proteins, pssm: FileName | None = None) -> Iterator[Result]:
+    recipe, records = predictor.card.recipe, given_proteins(proteins)
+    if recipe.features.needs.profiles != bool(pssm):
         raise UsageError(f"the model {recipe.name} {'uses no profiles' if pssm else 'needs pssm, from mito-pssm'}")
-    return predictor.from_sequences(records, read_profiles(Path(pssm), records) if pssm else None)
+    return predictor.results(records, read_profiles(Path(pssm), records) if pssm else None)

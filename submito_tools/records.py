@@ -1,11 +1,12 @@
-"""The words that every part shares: places, flags, proteins and predictions.
+"""The words that every part shares: places, flags, proteins, scores and predictions.
 
 Coordinates are 1-based and inclusive, and count the residues of the user's own sequence. NaN is an unknown number.
 """
 
 import hashlib
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -166,11 +167,27 @@ class Relative(NamedTuple):
     identity: float
     coverage: float
     has_presequence: bool = False
+    # Whether this is the very protein in question.
+    same_sequence: bool = False
 
     @property
     def mitochondrial(self) -> bool:
         """Whether the relative is found in mitochondria at all."""
         return self.location[0] != NOT_MITOCHONDRIAL
+
+
+@dataclass(frozen=True)
+class Scores:
+    """What a model reads from the sequence alone. A part that it lacks, or has not run, is NaN or empty."""
+
+    p_mitochondrial: float = math.nan
+    # Given that the protein is mitochondrial.
+    compartments: Mapping[str, float] = field(default_factory=dict)
+    signals: Mapping[Signal, float] = field(default_factory=dict)
+    # For each kind of signal, its last residue if the protein has that kind.
+    cleavage_sites: Mapping[Signal, int] = field(default_factory=dict)
+    # None if they were not looked for.
+    segments: tuple[Region, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -227,14 +244,6 @@ class Prediction:
     def whole_call(self) -> str:
         """The call that `confidence` is about. Out of fold, a rejected protein may still name its best compartment."""
         return NOT_MITOCHONDRIAL if self.out_of_fold and self.screened_out else self.compartment
-
-    @property
-    def best_compartment(self) -> str | None:
-        """Where the protein would be if it were mitochondrial."""
-        if self.compartment in COMPARTMENTS:
-            return self.compartment
-        known = {name: p for name, p in zip(COMPARTMENTS, self.probabilities, strict=True) if not math.isnan(p)}
-        return max(known, key=known.__getitem__, default=None)
 
 
 def call_confidence(compartment: str, score: float, p_mitochondrial: float, assume_mitochondrial: bool) -> float:

@@ -10,7 +10,7 @@ from scipy.special import erf, softmax
 from submito_tools.features.esm_encoder import Encoder
 from submito_tools.features.esm_weights import load_weights
 from submito_tools.features.pooling import pool_states, residue_contributions
-from submito_tools.recipes import Pool
+from submito_tools.recipes.schema import Pool
 from submito_tools.records import AMINO_ACIDS
 
 VOCABULARY = ["<cls>", "<pad>", "<eos>", "<unk>", *"LAGVSERTIDPKQNFYMHWCXBUZO"]
@@ -42,15 +42,26 @@ def plain_esm2(sequence, layers):
 
 def test_matches_stored_output_of_transformers():
     stored = np.load(DATA / "esm2_transformers.npz")
-    states = Encoder([1, 2, 3]).encode([str(stored["sequence"])])[0]
+    states = Encoder([1, 2, 3]).encode(str(stored["sequence"]))
     np.testing.assert_allclose(states[stored["positions"]], stored["states"], atol=2e-3)
 
 
 @pytest.mark.parametrize("length", [1, 37, 1022])
 def test_matches_the_written_out_architecture(length):
     random = np.random.default_rng(length)
-    batch = ["".join(random.choice(list(AMINO_ACIDS + "XBUZO"), length)) for _ in range(2)]
-    np.testing.assert_allclose(Encoder([3]).encode(batch)[1], plain_esm2(batch[1], 3), atol=2e-3)
+    sequence = "".join(random.choice(list(AMINO_ACIDS + "XBUZO"), length))
+    np.testing.assert_allclose(Encoder([3]).encode(sequence), plain_esm2(sequence, 3), atol=2e-3)
+
+
+@pytest.mark.parametrize("length", [128, 129, 193, 700])
+def test_windows_give_each_residue_its_own_state(length):
+    sequence = "".join(np.random.default_rng(length).choice(list(AMINO_ACIDS), length))
+    encoder = Encoder([1])
+    windowed, direct = encoder.encode_whole(sequence, 128), encoder.encode(sequence)
+    # A first-layer state is mostly its residue, so a shifted row would be nearest to another letter's.
+    nearest = np.linalg.norm(windowed[:, None] - direct[:: 1 + length // 200], axis=2).argmin(axis=1)
+    letters = np.array(list(sequence))
+    assert np.mean(letters[:: 1 + length // 200][nearest] == letters) > 0.97
 
 
 POOLS = st.builds(

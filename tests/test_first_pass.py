@@ -8,7 +8,7 @@ from submito_tools import api
 from submito_tools.features.descriptors import describe
 from submito_tools.features.esm_encoder import Encoder
 from submito_tools.io.fasta import Fasta
-from submito_tools.recipes import load_recipe
+from submito_tools.recipes.loading import load_recipe
 from submito_tools.records import AMINO_ACIDS, COMPARTMENTS
 
 PROTEINS = {protein.id.split("|")[2]: protein.sequence for protein in Fasta(EXAMPLE)}

@@ -13,6 +13,7 @@ import pytest
 from conftest import DATA, ROOT
 from test_dataset import DOWNLOADS
 
+from submito_tools.bundle.archive import load_model
 from submito_tools.datasets.annotation import annotate, kingdom, mentions_mitochondria
 from submito_tools.errors import SubmitoError
 from submito_tools.io.arrays import read_arrays
@@ -24,8 +25,7 @@ from submito_tools.io.metrics import read_metrics
 from submito_tools.io.predictions import read_predictions, write_gff3, write_json
 from submito_tools.io.pssm import read_pssm
 from submito_tools.io.uniprot import read_uniprot
-from submito_tools.models.model_file import load_model
-from submito_tools.recipes import load_recipe
+from submito_tools.recipes.loading import load_recipe
 
 CASES = int(os.environ.get("FUZZ_CASES", 60))
 TOKENS = [

@@ -18,10 +18,10 @@ from conftest import DATA, ROOT, call, refusal
 from openpyxl.xml.constants import SHARED_STRINGS
 from saved_forms import workbook
 
-from submito_tools import recipes
+from submito_tools.bundle import archive as model_file
 from submito_tools.bundle import vetting
 from submito_tools.io import arrays, fasta, files, unpacking
-from submito_tools.models import model_file
+from submito_tools.recipes.schema import loading
 
 ARRAY_READERS = [
     ("features", "predict bad --model model -o out"),
@@ -248,7 +248,7 @@ def test_the_manual_states_the_limits():
         f"{arrays.MAX_UNPACKED_BYTES >> 30} GiB",
         f"{model_file.MAX_UNPACKED_BYTES >> 30} GiB",
         f"{model_file.MAX_CARD_BYTES >> 20} MiB",
-        f"{recipes.MAX_RECIPE_CHARACTERS:,} characters",
-        f"{recipes.MAX_YAML_DEPTH} levels",
+        f"{loading.MAX_RECIPE_CHARACTERS:,} characters",
+        f"{loading.MAX_YAML_DEPTH} levels",
     ]
     assert [limit for limit in limits if f" {limit}" not in manual] == []

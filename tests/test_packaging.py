@@ -11,7 +11,7 @@ LAYERS = [
     {"cli", "api"},
     {"report", "annotate"},
     {"evaluation"},
-    {"predict", "models"},
+    {"predict"},
     {"bundle"},
     {"methods"},
     {"datasets", "features"},

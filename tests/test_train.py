@@ -9,14 +9,15 @@ from conftest import DATA, EXAMPLE, refusal, rows, run
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 
+from submito_tools.bundle.archive import load_model
 from submito_tools.errors import SubmitoError
+from submito_tools.graphs.ensemble import Ensemble
 from submito_tools.io.fasta import Fasta
 from submito_tools.io.labels import Label
-from submito_tools.models.examples import Example, weights
-from submito_tools.models.model_file import load_model
-from submito_tools.models.scorer import Scorer
-from submito_tools.models.svm import fit_svm
-from submito_tools.recipes import Weighting, load_recipe
+from submito_tools.methods.examples import Example, weights
+from submito_tools.methods.svm.machine import fit_svm
+from submito_tools.recipes.loading import load_recipe
+from submito_tools.recipes.schema import Weighting
 
 FASTA, LABELS = DATA / "training.fasta", DATA / "training.tsv"
 TINY_NETWORK = (
@@ -28,7 +29,8 @@ TINY_NETWORK = (
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
     folder = tmp_path_factory.mktemp("training")
-    run("features", FASTA, "-o", "features", cwd=folder)
+    (folder / "recipe").write_text("extends: svm\nscreen: {least_proteins: 8}\n")
+    run("features", FASTA, "--recipe", "recipe", "-o", "features", cwd=folder)
     run("cluster-cv", FASTA, "--labels", LABELS, "-k", 4, "-o", "folds", cwd=folder)
     run("train", "features", "--labels", LABELS, "--folds", "folds", "--oof", "oof", "-o", "model", cwd=folder)
     return folder
@@ -45,7 +47,7 @@ def test_model_card_and_out_of_fold_rows(trained):
     pairs = [(label["compartment"], row["compartment"]) for label, row in zip(truth, oof, strict=True)]
     assert all(call != "not_mitochondrial" for label, call in pairs if label != "not_mitochondrial")
     card = yaml.safe_load(zipfile.ZipFile(trained / "model").read("card.yaml"))
-    assert (card["format_version"], card["screen"], card["recipe"]["name"]) == (2, "own", "default")
+    assert (card["format_version"], card["screen"], card["recipe"]["name"]) == (3, "own", "svm-custom")
     assert len(card["training"].splitlines()) == 40
     accuracy = np.mean([label == call for label, call in pairs if label != "not_mitochondrial"])
     assert card["validation"]["accuracy"] == pytest.approx(accuracy, abs=1e-4) and accuracy > 0.4
@@ -88,10 +90,10 @@ def test_labels_of_a_test_fold_and_of_its_homologues_cannot_reach_it(trained, tm
 def test_evidence_adds_up_to_the_lead_over_a_typical_protein():
     values = np.random.default_rng(0).normal(size=(60, 10)).astype(np.float32)
     examples = [Example(i, row, int(row[0] > 0), i, Label(("matrix",), {})) for i, row in enumerate(values)]
-    scorer = Scorer([fit_svm(load_recipe("default").model, examples, 2, 0, np.array([0.5, 0.5]))], 2)
+    scorer = Ensemble([fit_svm(load_recipe("svm").model, examples, 2, 0, priors=np.array([0.5, 0.5])).graph])
     for row in values[:5]:
-        gradient, typical = scorer.run(row, ["gradient", "typical"])[0]
-        here, there = (np.diff(np.log(scorer.probabilities(point)))[0] for point in (row, typical))
+        gradient, typical = scorer.run(row, "gradient", "typical")
+        here, there = (np.diff(np.log(scorer.output(point, "probabilities", 2)))[0] for point in (row, typical))
         assert (gradient[1] - gradient[0]) @ (row - typical) == pytest.approx(here - there, abs=0.02)
 
 
@@ -137,8 +139,8 @@ def test_network_with_a_grid(trained, tmp_path):
         run("train", "features", "--labels", LABELS, "--folds", trained / "folds", "-o", name, cwd=tmp_path)
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
     model = load_model(str(tmp_path / "first"))
-    assert len(model.compartment_graphs) == len(model.card.chosen) == 4
-    for graph, chosen in zip(model.compartment_graphs, model.card.chosen, strict=True):
+    assert len(model.parts["compartments"]) == len(model.card.chosen) == 4
+    for graph, chosen in zip(model.parts["compartments"], model.card.chosen, strict=True):
         assert [8, 30, chosen["width"]] in [
             list(tensor.dims) for tensor in onnx.load_from_string(graph).graph.initializer
         ]
@@ -150,18 +152,18 @@ def test_network_with_a_grid(trained, tmp_path):
 
 @pytest.mark.parametrize("width", [4, 19])
 def test_exported_network_equals_keras(width):
-    from submito_tools.models.convolution import Network, export_network
+    from submito_tools.methods.convolution.network import Network, export_network
 
     random = np.random.default_rng(0)
     spec = load_recipe("deepmito").model.model_copy(update={"width": width})
     network = Network(spec, random.random(30, np.float32), 4, 0)
     for variable in network.variables:
         variable.assign_add(random.normal(0, 0.02, variable.shape))
-    scorer = Scorer([export_network(network.parameters())], 4)
+    scorer = Ensemble([export_network(network.parameters())])
     for length in (1, 7, 200):
         residues = random.random((length, 30), np.float32)
         expected = 1 / (1 + np.exp(-network.logits(residues).numpy()))
-        np.testing.assert_allclose(scorer.probabilities(residues), expected, atol=1e-4)
+        np.testing.assert_allclose(scorer.output(residues, "probabilities", 4), expected, atol=1e-4)
 
 
 def test_pspcp_graph_votes_as_libsvm_on_the_papers_vector():
@@ -175,9 +177,9 @@ def test_pspcp_graph_votes_as_libsvm_on_the_papers_vector():
     expected = SVC(C=8, gamma=0.125).fit(scaled[:300], targets[:300]).predict(scaled[300:])
 
     examples = [Example(i, terms[i], targets[i], i, Label(("matrix",))) for i in range(300)]
-    scorer = Scorer([fit_svm(load_recipe("pspcp").model, examples, 3, 0)], 3)
+    scorer = Ensemble([fit_svm(load_recipe("pspcp").model, examples, 3, 0).graph])
     assert len(set(expected)) == 3
-    assert [scorer.probabilities(row).argmax() for row in terms[300:]] == list(expected)
+    assert [scorer.output(row, "probabilities", 3).argmax() for row in terms[300:]] == list(expected)
 
 
 def test_svm_grid_picks_by_validation(tmp_path):
@@ -192,7 +194,7 @@ def test_svm_grid_picks_by_validation(tmp_path):
     ("text", "cause"),
     [
         ("extends: default\nmodel: {cots: 1}", "cots"),
-        ("extends: default\ngrid: {cots: [1]}", "cots"),
+        ("extends: svm\ngrid: {cots: [1]}", "cots"),
         ("extends: deepmito\nfeatures: {kind: pspcp}", "only go together"),
         ("extends: /etc/hostname", "must be one of"),
         ("name: !!python/object/apply:os.getcwd []", "not valid YAML"),
@@ -217,11 +219,11 @@ def external_data(graph):
 @pytest.mark.parametrize(
     ("member", "change", "cause"),
     [
-        ("card.yaml", lambda card: card.replace(b"format_version: 2", b"format_version: 99"), "format version 99"),
-        ("first-pass.onnx", external_data, "external file"),
-        ("screen.onnx", external_data, "external file"),
-        ("screen.onnx", lambda graph: graph.replace(b"Gemm", b"Loop"), "operators"),
-        ("screen.onnx", lambda graph: graph[:999], "not ONNX"),
+        ("card.yaml", lambda card: card.replace(b"format_version: 3", b"format_version: 99"), "format version 99"),
+        ("first_pass-0.onnx", external_data, "external file"),
+        ("screen-0.onnx", external_data, "external file"),
+        ("screen-0.onnx", lambda graph: graph.replace(b"Gemm", b"Loop"), "operators"),
+        ("screen-0.onnx", lambda graph: graph[:999], "not ONNX"),
     ],
 )
 def test_foreign_models(trained, tmp_path, member, change, cause):

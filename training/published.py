@@ -20,7 +20,7 @@ from submito_tools.io.folds import read_folds
 from submito_tools.io.labels import read_labels
 from submito_tools.io.metrics import Metric, read_metrics
 from submito_tools.io.tables import write_table
-from submito_tools.recipes import load_recipe, needs_profiles, shipped_recipes
+from submito_tools.recipes.loading import load_recipe, shipped_recipes
 from submito_tools.records import COMPARTMENTS
 
 RECIPES = Path(__file__).parent / "recipes"
@@ -59,7 +59,7 @@ class Experiments:
 
     def features(self, proteins: str, recipe: str, search: str) -> Path:
         argument = recipe_argument(recipe)
-        pssm = ("--pssm", self.profiles(proteins, search)) if needs_profiles(load_recipe(argument).features) else ()
+        pssm = ("--pssm", self.profiles(proteins, search)) if load_recipe(argument).features.needs.profiles else ()
         return self.make(
             f"{proteins}.{recipe}.{search}.npz", "features", self.fasta(proteins), "--recipe", argument, *pssm
         )

@@ -130,8 +130,8 @@ def _group_columns(wanted: Sequence[str], columns: set[str]) -> list[str]:
 
 
 def _training_accessions(model: str) -> set[str]:
+    from submito_tools.bundle.archive import load_model
     from submito_tools.io.ids import accession
-    from submito_tools.models.model_file import load_model
 
     return {accession(protein.id) for protein in load_model(model).card.training_proteins()}
 

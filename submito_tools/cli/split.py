@@ -43,18 +43,18 @@ def run(options: argparse.Namespace) -> None:
 
 def _print_needs(options: argparse.Namespace) -> None:
     """So that a workflow engine can plan its jobs without reading recipes."""
-    from submito_tools.recipes import LanguageModelFeatures, load_recipe, needs_profiles
+    from submito_tools.recipes.loading import load_recipe
 
     if options.needs_of_model is not None:
-        from submito_tools.models.model_file import load_model
+        from submito_tools.bundle.archive import load_model
 
         card = load_model(options.needs_of_model).card
         features, borrows_screen = card.recipe.features, card.screen == "default"
     else:
         features, borrows_screen = load_recipe(options.needs_of_recipe).features, False
-    if needs_profiles(features):
+    if features.needs.profiles:
         print("profiles")
-    if borrows_screen or isinstance(features, LanguageModelFeatures):
+    if borrows_screen or features.needs.weights:
         print("weights")
 
 

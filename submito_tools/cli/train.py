@@ -3,10 +3,15 @@
 import argparse
 from collections.abc import Sequence
 from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from submito_tools.cli.command import Command, bounded, input_name, input_path, output_path
 from submito_tools.console import log
 from submito_tools.errors import SubmitoError, UsageError
+
+if TYPE_CHECKING:
+    from submito_tools.io.folds import Placement
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -19,8 +24,26 @@ def main(argv: Sequence[str] | None = None) -> int:
         type=input_name,
         help="a shipped name or a YAML file (default: the recipe of the features)",
     )
-    add("--folds", type=input_path, metavar="TSV", help="from mito-cluster-cv; it must cover every protein")
-    add("--oof", type=output_path, metavar="TSV", help="the out-of-fold predictions to write")
+    add(
+        "--folds",
+        action="append",
+        default=[],
+        type=input_path,
+        metavar="TSV",
+        help="from mito-cluster-cv; it must cover every protein. Repeat it, with --oof, to test several splits",
+    )
+    add("--oof", action="append", default=[], type=output_path, metavar="TSV", help="out-of-fold predictions to write")
+    add(
+        "--oof-regions",
+        type=output_path,
+        metavar="TSV",
+        help="their signals and membrane segments, for the first --oof",
+    )
+    add(
+        "--share-heads",
+        action="store_true",
+        help="for speed, train the signal and membrane heads once for all folds, on the proteins that no fold bars",
+    )
     add(
         "--fold",
         nargs="+",
@@ -43,6 +66,10 @@ def run(options: argparse.Namespace) -> None:
         raise UsageError("give -o for a model, --oof for out-of-fold predictions, or both")
     if options.oof and not options.folds:
         raise UsageError("--oof needs --folds; make them with mito-cluster-cv")
+    if (options.oof or options.folds[1:]) and len(options.oof) != len(options.folds):
+        raise UsageError("give one --oof for each --folds")
+    if options.oof_regions and not options.oof:
+        raise UsageError("--oof-regions needs --oof")
     if options.fold and options.output:
         raise UsageError("--fold writes only --oof; train the model in a run of its own")
     try:
@@ -52,50 +79,73 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _train(options: argparse.Namespace) -> None:
+    from submito_tools.bundle.archive import save_model
+    from submito_tools.evaluation.cross_validation import Training, borrows_screen, fold_numbers
     from submito_tools.features.stored import read_features
+    from submito_tools.io import regions
     from submito_tools.io.arrays import concatenate
     from submito_tools.io.fasta import require_scorable
     from submito_tools.io.files import display_name, text_output
-    from submito_tools.io.folds import read_folds
     from submito_tools.io.ids import join
     from submito_tools.io.labels import read_labels
     from submito_tools.io.predictions import write_tsv
-    from submito_tools.models.model_file import save_model
-    from submito_tools.models.training import Trainer
-    from submito_tools.recipes import load_recipe
+    from submito_tools.io.tables import write_table
+    from submito_tools.methods.interface import TrainingSet
+    from submito_tools.recipes.loading import load_recipe
     from submito_tools.records import COMPARTMENTS
 
-    first, recipe = read_features(options.features[0], load_recipe(options.recipe) if options.recipe else None)
-    features = concatenate([first, *(read_features(path, recipe)[0] for path in options.features[1:])])
+    threads = options.threads
+    first, recipe = read_features(options.features[0], load_recipe(options.recipe) if options.recipe else None, threads)
+    features = concatenate([first, *(read_features(path, recipe, threads)[0] for path in options.features[1:])])
     source = " and ".join(map(display_name, options.features))
     require_scorable(features.proteins, source)
     ids = [protein.id for protein in features.proteins]
     labels = list(join(ids, source, read_labels(options.labels), "the labels").values())
-    placements = None
-    if options.folds:
-        folds = read_folds(options.folds)
-        # One fold table can serve runs with and without its extra proteins.
-        placements = list(join(ids, source, folds, display_name(options.folds), spare_rows=True).values())
-        if sum(p.fold is not None for p in placements) < sum(p.fold is not None for p in folds.values()):
-            raise SubmitoError(f"{display_name(options.folds)} tests proteins that are not in {source}")
-    trainer = Trainer(recipe, features, labels, placements, options.seed, options.threads)
-    if unknown := set(options.fold or ()) - set(trainer.folds):
-        raise SubmitoError(f"{display_name(options.folds)} has no fold {min(unknown)}")
+    splits = [_read_placements(path, ids, source, options.fold or ()) for path in options.folds]
 
-    predictions = trainer.cross_validate(options.fold or trainer.folds)
-    model = trainer.final_model() if options.output else None
+    data = TrainingSet(features.proteins, features.values, labels, options.seed, threads)
+    training = Training(recipe, data, features.meta.get("search"))
+    tables = [
+        training.cross_validate(places, options.fold or fold_numbers(places), share_heads=options.share_heads)
+        for places in splits
+    ]
+    card, parts = training.final_model() if options.output else (None, {})
     with ExitStack() as outputs:
-        if options.oof:
-            write_tsv(stream := outputs.enter_context(text_output(options.oof)), predictions)
-            # A full disk must show before the model is in place.
+        # Each is flushed, because a full disk must show before any output is in place.
+        for path, predictions in zip(options.oof, tables, strict=False):
+            write_tsv(stream := outputs.enter_context(text_output(path)), predictions)
             stream.flush()
-        if model:
-            save_model(options.output, model)
+        if options.oof_regions:
+            stream = outputs.enter_context(text_output(options.oof_regions))
+            write_table(stream, regions.COLUMNS, regions.region_rows(tables[0]))
+            stream.flush()
+        if card:
+            save_model(options.output, card, parts)
 
     log.info("trained the recipe %s on %d proteins", recipe.name, len(ids))
-    if absent := [name for name in COMPARTMENTS if name not in trainer.classes]:
+    if absent := [name for name in COMPARTMENTS if name not in data.classes]:
         log.info("the labels have no %s, so the model never predicts it", " or ".join(absent))
-    if model and model.card.chosen:
-        log.info("the grid search chose %s", "; ".join(map(str, model.card.chosen)))
-    if "gcc" in (figures := trainer.validation_figures()):
-        log.info("out of fold: GCC %.3f, accuracy %.3f", figures["gcc"], figures["accuracy"])
+    if recipe.screen and borrows_screen(recipe, data):
+        too_few = f"a screen needs {recipe.screen.least_proteins} mitochondrial and as many other proteins, so "
+        reason = too_few if recipe.has_own_screen else ""
+        log.info("%sthe model borrows the default's screen, which cross-validation leaves out", reason)
+    if card and card.chosen:
+        log.info("the grid search chose %s", "; ".join(map(str, card.chosen)))
+    if "gcc" in training.figures:
+        log.info("out of fold: GCC %.3f, accuracy %.3f", training.figures["gcc"], training.figures["accuracy"])
+
+
+def _read_placements(path: Path, ids: Sequence[str], source: str, wanted: Sequence[int]) -> "list[Placement]":
+    """Each protein's place in a fold table, which must have the `wanted` folds."""
+    from submito_tools.io.files import display_name
+    from submito_tools.io.folds import read_folds
+    from submito_tools.io.ids import join
+
+    folds, name = read_folds(path), display_name(path)
+    # One fold table can serve runs with and without its extra proteins.
+    placements = list(join(ids, source, folds, name, spare_rows=True).values())
+    if sum(p.fold is not None for p in placements) < sum(p.fold is not None for p in folds.values()):
+        raise SubmitoError(f"{name} tests proteins that are not in {source}")
+    if unknown := set(wanted) - {place.fold for place in placements}:
+        raise SubmitoError(f"{name} has no fold {min(unknown)}")
+    return placements

@@ -13,7 +13,7 @@ from submito_tools.io.ids import accession, join, require_unique
 from submito_tools.io.labels import Label
 from submito_tools.io.predictions import read_predictions
 from submito_tools.io.regions import read_regions
-from submito_tools.recipes import DATA_FOLDER
+from submito_tools.recipes.loading import DATA_FOLDER
 from submito_tools.records import Prediction
 
 # By the name that stands for each in place of a file.

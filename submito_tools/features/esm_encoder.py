@@ -1,9 +1,11 @@
 """The first layers of ESM-2 as an ONNX graph.
 
 It is written with ONNX Runtime's fused attention, rotary and GELU operators, which an export from a
-training framework does not produce. Batches hold sequences of one length, so there is no padding to mask.
+training framework does not produce. Proteins are read one at a time, which on a CPU is as fast as in batches.
 """
 
+import itertools
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -14,6 +16,7 @@ from submito_tools.graphs.running import Device, open_session
 from submito_tools.numeric import Array
 
 WIDTH = 320
+_OVERLAP = 64
 _HEADS = 20
 _MAX_TOKENS = 1024
 _START, _END, _FIRST_RESIDUE_TOKEN = 0, 2, 4
@@ -26,15 +29,38 @@ _TOKEN_OF_BYTE[list(_RESIDUE_TOKENS.encode())] = _FIRST_RESIDUE_TOKEN + np.arang
 
 
 class Encoder:
+    """Gives the states of the chosen layers side by side, as a row for each residue."""
+
     def __init__(self, layers: Sequence[int], device: Device = "cpu") -> None:
         self._session = open_session(_build_graph(load_weights(), layers), device)
 
-    def encode(self, sequences: Sequence[str]) -> Array:
-        """States of equally long sequences: (sequence, residue, the chosen layers side by side)."""
-        residues = np.frombuffer("".join(sequences).encode(), np.uint8).reshape(len(sequences), -1)
-        tokens = np.pad(_TOKEN_OF_BYTE[residues], ((0, 0), (1, 1)), constant_values=((0, 0), (_START, _END)))
-        states: Array = self._session.run(None, {"tokens": tokens})[0]
-        return states[:, 1:-1]
+    def encode(self, sequence: str) -> Array:
+        """The states of a sequence of at most 1,022 residues."""
+        tokens = np.r_[_START, _TOKEN_OF_BYTE[np.frombuffer(sequence.encode(), np.uint8)], _END]
+        states: Array = self._session.run(None, {"tokens": tokens[None]})[0]
+        return states[0, 1:-1]
+
+    def encode_ends(self, sequence: str, first: int, last: int) -> tuple[Array, Array]:
+        """The states of the two ends, joined, and the index in the protein of each."""
+        length = len(sequence)
+        positions = np.r_[: min(first, length), max(first, length - last) : length]
+        return self.encode(sequence[:first] + sequence[first:][-last:]), positions
+
+    def encode_whole(self, sequence: str, window: int) -> Array:
+        """The states of every residue, each from the overlapping window in which it lies further from the edge."""
+        length = len(sequence)
+        if length <= window:
+            return self.encode(sequence)
+        count = math.ceil((length - _OVERLAP) / (window - _OVERLAP))
+        size = math.ceil((length - _OVERLAP) / count) + _OVERLAP
+        starts = np.linspace(0, length - size, count).round().astype(int)
+        cuts = [0, *(starts[1:] + _OVERLAP // 2), length]
+        return np.concatenate(
+            [
+                self.encode(sequence[start : start + size])[low - start : high - start]
+                for start, (low, high) in zip(starts, itertools.pairwise(cuts), strict=True)
+            ]
+        )
 
 
 def _build_graph(weights: Mapping[str, Array], layers: Sequence[int]) -> bytes:

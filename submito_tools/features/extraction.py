@@ -1,10 +1,7 @@
-"""The features that a recipe names, for any number of proteins."""
+"""The features that a recipe names, for one protein at a time."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,100 +12,91 @@ from submito_tools.features.pspcp import AAINDEX_ENTRIES, pspcp_terms
 from submito_tools.features.residues import encode_residues
 from submito_tools.graphs.running import Device
 from submito_tools.numeric import Array
-from submito_tools.profiles.collection import Profiles
-from submito_tools.recipes import Features, LanguageModelFeatures, PspcpFeatures, needs_profiles
+from submito_tools.recipes.schema import Features, LanguageModelFeatures, PspcpFeatures, ResidueFeatures
 from submito_tools.records import AMINO_ACIDS
-from submito_tools.system import parallel_map
-
-Result = TypeVar("Result")
-# Large enough for efficient matrix products, small enough to stay in the CPU's cache.
-_RESIDUES_PER_BATCH = 1024
 
 
-@dataclass(frozen=True)
-class Encoded:
+class Encoded(NamedTuple):
+    """A protein's features and, if they are pooled states, those states and the index in the protein of each."""
+
     values: Array
-    # The language model's states, and the position in the protein of each; they live only as long as this object.
     states: Array | None = None
     positions: Array | None = None
 
 
-class Extractor:
-    def __init__(self, spec: Features, device: Device = "cpu") -> None:
-        if device != "cpu" and not isinstance(spec, LanguageModelFeatures):
-            raise UsageError("only language-model features, such as the default's, can be computed on a GPU")
-        self.spec, self._device = spec, device
+class Extractor(Protocol):
+    """One kind of features."""
 
-    @cached_property
-    def _encoder(self) -> Encoder:
-        assert isinstance(self.spec, LanguageModelFeatures)
-        return Encoder(self.spec.layers, self._device)
-
-    def map(
-        self,
-        function: Callable[[Encoded], Result],
-        sequences: Sequence[str],
-        profiles: Profiles | None,
-        threads: int,
-        wanted: Callable[[str], bool] = lambda _: True,
-    ) -> Iterator[tuple[str, Result]]:
-        """`function` of each distinct, wanted sequence's features, in no particular order.
-
-        Both callables run on the worker threads, where their Python overlaps with other threads' arithmetic.
-        """
-        spec = self.spec
-        if isinstance(spec, LanguageModelFeatures):
-            # Loaded here, so that threads do not each load it.
-            encoder = self._encoder
-            batches = _batches_of_equal_length(sequences, spec.first_residues + spec.last_residues)
-        else:
-            batches = [[sequence] for sequence in dict.fromkeys(sequences)]
-
-        def work(batch: list[str]) -> list[tuple[str, Result]]:
-            if not (batch := list(filter(wanted, batch))):
-                return []
-            if isinstance(spec, LanguageModelFeatures):
-                encoded = _embed(encoder, spec, batch)
-            else:
-                encoded = [Encoded(self._from_profile(sequence, profiles)) for sequence in batch]
-            return list(zip(batch, map(function, encoded), strict=True))
-
-        for results in parallel_map(work, batches, threads):
-            yield from results
-
-    def _from_profile(self, sequence: str, profiles: Profiles | None) -> Array:
-        spec = self.spec
-        assert not isinstance(spec, LanguageModelFeatures)
-        profile = profiles.by_sequence[sequence] if profiles and needs_profiles(spec) else None
-        if isinstance(spec, PspcpFeatures):
-            return pspcp_terms(sequence, profile, spec.max_lag)
-        return encode_residues(sequence, profile, spec.encodings)
+    def encode(self, sequence: str, profile: Array | None) -> Encoded:
+        """The features of a protein. Threads may call this side by side."""
 
     def blank(self, length: int) -> Array:
         """Zeros in the shape of a protein's features, for a record that cannot be scored."""
-        spec = self.spec
-        if isinstance(spec, LanguageModelFeatures):
-            return np.zeros(len(spec.pools) * len(spec.layers) * WIDTH, np.float32)
-        if isinstance(spec, PspcpFeatures):
-            return np.zeros(len(AMINO_ACIDS) + len(AAINDEX_ENTRIES) * spec.max_lag, np.float32)
-        return encode_residues("X" * length, None, spec.encodings)
 
 
-def _batches_of_equal_length(sequences: Sequence[str], longest: int) -> list[list[str]]:
-    by_length = defaultdict(list)
-    for sequence in dict.fromkeys(sequences):
-        by_length[min(len(sequence), longest)].append(sequence)
-    batches = []
-    for length, group in sorted(by_length.items(), reverse=True):
-        size = max(1, _RESIDUES_PER_BATCH // length)
-        batches += [group[start : start + size] for start in range(0, len(group), size)]
-    return batches
+def make_extractor(spec: Features, device: Device = "cpu") -> Extractor:
+    """The extractor for a recipe's `features` section."""
+    if device != "cpu" and not spec.needs.weights:
+        raise UsageError("only language-model features, such as the default's, can be computed on a GPU")
+    extractor: Extractor = _EXTRACTORS[spec.kind](spec, device)
+    return extractor
 
 
-def _embed(encoder: Encoder, spec: LanguageModelFeatures, batch: Sequence[str]) -> list[Encoded]:
-    first, last = spec.first_residues, spec.last_residues
-    seen = [np.r_[: min(first, len(sequence)), max(first, len(sequence) - last) : len(sequence)] for sequence in batch]
-    states = encoder.encode([sequence[:first] + sequence[first:][-last:] for sequence in batch])
-    return [
-        Encoded(pool_states(rows, spec.pools), rows, positions) for rows, positions in zip(states, seen, strict=True)
-    ]
+class _PooledStates:
+    def __init__(self, spec: LanguageModelFeatures, device: Device) -> None:
+        self._spec, self._device = spec, device
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        """Loaded late, because stored features need no weights."""
+        return Encoder(self._spec.layers, self._device)
+
+    def encode(self, sequence: str, profile: Array | None) -> Encoded:
+        states, positions = self._encoder.encode_ends(sequence, self._spec.first_residues, self._spec.last_residues)
+        return Encoded(pool_states(states, self._spec.pools), states, positions)
+
+    def blank(self, length: int) -> Array:
+        return np.zeros(len(self._spec.pools) * len(self._spec.layers) * WIDTH, np.float32)
+
+
+class _SequencesOnly:
+    """States take 2.5 kB a residue, so they are not stored: the heads compute them from the sequence."""
+
+    def __init__(self, spec: Features, device: Device) -> None:
+        pass
+
+    def encode(self, sequence: str, profile: Array | None) -> Encoded:
+        return Encoded(self.blank(len(sequence)))
+
+    def blank(self, length: int) -> Array:
+        return np.zeros(0, np.float32)
+
+
+class _ResidueEncodings:
+    def __init__(self, spec: ResidueFeatures, device: Device) -> None:
+        self._encodings = spec.encodings
+
+    def encode(self, sequence: str, profile: Array | None) -> Encoded:
+        return Encoded(encode_residues(sequence, profile, self._encodings))
+
+    def blank(self, length: int) -> Array:
+        return encode_residues("X" * length, None, self._encodings)
+
+
+class _PspcpTerms:
+    def __init__(self, spec: PspcpFeatures, device: Device) -> None:
+        self._max_lag = spec.max_lag
+
+    def encode(self, sequence: str, profile: Array | None) -> Encoded:
+        return Encoded(pspcp_terms(sequence, profile, self._max_lag))
+
+    def blank(self, length: int) -> Array:
+        return np.zeros(len(AMINO_ACIDS) + len(AAINDEX_ENTRIES) * self._max_lag, np.float32)
+
+
+_EXTRACTORS: dict[str, Any] = {
+    "language_model": _PooledStates,
+    "states": _SequencesOnly,
+    "residues": _ResidueEncodings,
+    "pspcp": _PspcpTerms,
+}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from submito_tools.numeric import Array
-from submito_tools.recipes import Pool
+from submito_tools.recipes.schema import Pool
 
 
 def _span(pool: Pool, length: int) -> slice:
@@ -26,6 +26,7 @@ def _running_sums(states: Array, window: int) -> Array:
 
 
 def pool_states(states: Array, pools: Sequence[Pool]) -> Array:
+    """The pools side by side."""
     parts = []
     for pool in pools:
         region = states[_span(pool, len(states))]

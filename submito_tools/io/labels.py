@@ -68,6 +68,11 @@ class Label:
         """Whether the protein is known to be in mitochondria."""
         return self.located and self.compartments != (NOT_MITOCHONDRIAL,)
 
+    @property
+    def trainable(self) -> bool:
+        """False for a protein that is only there to be tested, such as a shuffled sequence."""
+        return self.columns.get("train", "").lower() != "no"
+
     def evidence(self, column: str = "evidence") -> str:
         """What the location, or another target, rests on. A table that does not say is taken at its word."""
         return self.columns.get(column) or Evidence.LISTED

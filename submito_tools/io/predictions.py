@@ -53,7 +53,7 @@ _COUNTS = ("length", "cleavage_site", "helices")
 NUMBER_COLUMNS = (*_SHARES, *_COUNTS)
 _LISTS = ("flags", "candidates", "known_location", "relative_location")
 _TEXTS = ("id", "model", "gene", "basis", "signal", "membrane", "relative")
-_SOURCE = "submito-tools"
+SOURCE = "submito-tools"
 _AUTOMATIC_EVIDENCE = "ECO:0000256"
 
 
@@ -121,18 +121,22 @@ def write_tsv(stream: TextIO, predictions: Iterable[Prediction]) -> None:
     write_table(stream, COLUMNS, map(prediction_row, predictions))
 
 
+def gff3_name(identifier: str) -> str:
+    """An id with only the characters that the GFF3 specification allows in column 1."""
+    return quote(identifier, safe=".:^*$@!+_?-|").replace("~", "%7E")
+
+
 def write_gff3(stream: TextIO, predictions: Iterable[Prediction]) -> None:
     """One feature per mitochondrial protein. The rest become comments: DeepMito's parsers know four types."""
     stream.write("##gff-version 3\n")
     for prediction in predictions:
-        # The characters that the GFF3 specification allows unescaped in column 1.
-        name = quote(prediction.id, safe=".:^*$@!+_?-|").replace("~", "%7E")
+        name = gff3_name(prediction.id)
         flags = [quote(flag, safe="") for flag in sorted(prediction.flags)]
         if terms := TERMS.get(prediction.compartment):
             attributes = f"Ontology_term={terms.go_id};evidence={_AUTOMATIC_EVIDENCE}"
             attributes += f";flags={','.join(flags)}" if flags else ""
             score = "." if math.isnan(prediction.score) else round(prediction.score, 2)
-            cells = (name, _SOURCE, terms.uniprot_name, 1, prediction.length, score, ".", ".", attributes)
+            cells = (name, SOURCE, terms.uniprot_name, 1, prediction.length, score, ".", ".", attributes)
             stream.write("\t".join(map(str, cells)) + "\n")
         else:
             stream.write(" ".join(["#", name, prediction.compartment or "unscored", *flags]) + "\n")
@@ -150,9 +154,9 @@ def _json_entry(prediction: Prediction) -> dict[str, object]:
     references, comments = [], []
     if terms := TERMS.get(prediction.compartment):
         score = None if math.isnan(prediction.score) else round(prediction.score, 2)
-        source = {"name": "SAM", "id": _SOURCE, "url": ""}
+        source = {"name": "SAM", "id": SOURCE, "url": ""}
         evidences = [{"code": _AUTOMATIC_EVIDENCE, "source": source}]
-        properties = {"term": f"C:{terms.go_name}", "source": f"IEA:{_SOURCE}", "score": score}
+        properties = {"term": f"C:{terms.go_name}", "source": f"IEA:{SOURCE}", "score": score}
         references.append({"id": terms.go_id, "type": "GO", "properties": properties, "evidences": evidences})
         location = {"value": terms.uniprot_name, "score": score, "evidences": evidences}
         comments.append({"type": "SUBCELLULAR_LOCATION", "locations": [{"location": location}]})

@@ -1,19 +1,48 @@
 """Signals and membrane segments, as a table and as GFF3."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import TextIO
 
 from submito_tools.io.files import FormatError
-from submito_tools.io.tables import ID_COLUMNS, Row, Table, read_count, read_number
-from submito_tools.records import Prediction, Region
+from submito_tools.io.predictions import SOURCE, gff3_name
+from submito_tools.io.tables import ID_COLUMNS, Row, Table, read_count, read_number, write_rows
+from submito_tools.records import Prediction, Region, Segment, Signal
 
 COLUMNS = ("id", "kind", "start", "end", "score")
 
 
+# Each kind's name and number in the Sequence Ontology.
+_ONTOLOGY: dict[str, tuple[str, str]] = {
+    Signal.PRESEQUENCE: ("mitochondrial_targeting_signal", "SO:0001808"),
+    Signal.PLASTID_TRANSIT: ("transit_peptide", "SO:0000725"),
+    Signal.SIGNAL_PEPTIDE: ("signal_peptide", "SO:0000418"),
+    Segment.HELIX: ("transmembrane_helix", "SO:0001812"),
+    Segment.STRAND: ("transmembrane_polypeptide_region", "SO:0001077"),
+}
+
+
 def region_rows(predictions: Iterable[Prediction]) -> Iterator[tuple[object, ...]]:
     """A row under COLUMNS for each region."""
-    return ((prediction.id, *region) for prediction in predictions for region in prediction.regions)
+    for prediction in predictions:
+        yield from ((prediction.id, str(kind), *rest) for kind, *rest in prediction.regions)
+
+
+def region_writer(stream: TextIO, as_gff3: bool) -> Callable[[Prediction], None]:
+    """Write the header, and give a function that appends one protein's regions."""
+    if not as_gff3:
+        write_rows(stream, [COLUMNS])
+        return lambda prediction: write_rows(stream, region_rows([prediction]))
+    stream.write("##gff-version 3\n")
+    return lambda prediction: stream.writelines(_gff3_line(prediction.id, region) for region in prediction.regions)
+
+
+def _gff3_line(identifier: str, region: Region) -> str:
+    name, term = _ONTOLOGY[region.kind]
+    span = (region.start, region.end, f"{region.score:.4f}")
+    cells = (gff3_name(identifier), SOURCE, name, *span, ".", ".", f"Name={region.kind};Ontology_term={term}")
+    return "\t".join(map(str, cells)) + "\n"
 
 
 def region_table(path: Path) -> Table:

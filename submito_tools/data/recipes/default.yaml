@@ -1,61 +1,78 @@
-# Early ESM-2 layers, pooled five ways, under two support-vector machines. See docs/default-model.md.
+# Small heads on three frozen layers of ESM-2, and the training proteins as relatives. See docs/default-model.md.
 name: default
 features:
-  kind: language_model
-  layers: [2, 3]
-  first_residues: 384
-  last_residues: 128
+  kind: states
+  layers: [2, 3]   # the signal and membrane heads read only the last
+  first_residues: 128
+  last_residues: 32
+  window: 400
   pools:
-    - {}                          # the whole protein
+    - {}                          # all that was read
     - {stop: 40}                  # the presequence
     - {start: -30}                # a tail anchor or peroxisomal signal
     - {reduce: max, window: 15}   # a helix or motif anywhere
     - {reduce: min, window: 15}
 model:
-  kind: projected_svm
-  pool_weights: [1, 0.8, 0.4, 0.6, 0.6]
-  components: 256
-  cost: 1.5
-  gamma: 2   # as good as 1 on new families, and better on known ones
-  weighting:
-    class_balance: 1
-    family_balance: 0.75
-    columns:
-      evidence: {go: 0.5}
-      elsewhere: {"*": 0.3}
-uncertain_below: 0.8
-screen:
-  prevalence: 0.13
-  threshold: 0.26   # just under 4% false positives on development proteins
-  model:
-    kind: projected_svm
-    pool_weights: [1, 0.8, 0.4, 0.6, 0.6]
-    components: 128
-    cost: 1.5
-    gamma: 1
-    inner_folds: 3
+  kind: heads
+  members: 3
+  signal:
+    channels: 64
+    widths: [7]
+    dropout: 0.35
+    epochs: 8
+    most_steps: 1800
+    batch_size: 32
+    learning_rate: 0.003
+    weight_decay: 0.05
     weighting:
-      family_balance: 0.75
+      class_balance: 0.6
+      family_balance: 0.5
       columns:
-        compartment: {mitochondrion: 0.5}
+        signal_evidence: {inferred: 0.4}
+  membrane:
+    channels: 48
+    widths: [9, 9, 9]
+    dropout: 0.25
+    epochs: 10
+    most_steps: 1200
+    batch_size: 16
+    learning_rate: 0.003
+    weight_decay: 0.05
+    weighting:
+      class_balance: 0.7
+      family_balance: 0.5
+      columns:
+        segments_evidence: {inferred: 0.05}
+  screen:
+    hidden_units: 128
+    dropout: 0.3
+    epochs: 6
+    most_steps: 800
+    batch_size: 128
+    learning_rate: 0.001
+    weight_decay: 0.1
+    weighting:
+      class_balance: 0.5
+      family_balance: 0.6
       # Doubtful positives count less, and the two classes that mostly lack a presequence more.
       mitochondrial_columns:
-        compartment: {outer_membrane: 4, intermembrane_space: 4}
+        compartment: {outer_membrane: 3, intermembrane_space: 3, mitochondrion: 0.6}
         evidence: {go: 0.4}
         elsewhere: {"*": 0.2}
-  first_pass:
-    threshold: 0.06   # costs 0.006 of the recall on development proteins
-    model:
-      kind: projected_svm
-      components: 128
-      cost: 1.5
-      gamma: 1
-      inner_folds: 3
-      weighting:
-        family_balance: 0.75
-        columns:
-          compartment: {mitochondrion: 0.5}
-        mitochondrial_columns:
-          compartment: {outer_membrane: 4, intermembrane_space: 4}
-          evidence: {go: 0.4}
-          elsewhere: {"*": 0.2}
+  compartments:
+    kind: projected_svm
+    pool_weights: [1, 0.8, 0.4, 0.6, 0.6]
+    components: 256
+    cost: 1.5
+    gamma: 1
+    weighting:
+      class_balance: 1
+      family_balance: 0.5
+      most_per_family: 12
+      columns:
+        evidence: {go: 0.5}
+        elsewhere: {"*": 0.3}
+  decoys: {shuffled: 0.03, without_presequence: 0.5, fragments: 0.04}
+uncertain_below: 0.8
+screen:
+  threshold: 0.3

@@ -1,7 +1,5 @@
 """DeepMito's network: trained in Keras, written as an ONNX graph."""
 
-import contextlib
-import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,22 +7,10 @@ import numpy as np
 
 from submito_tools.errors import SubmitoError
 from submito_tools.graphs.building import Graph
-from submito_tools.models.examples import Example, weights
+from submito_tools.methods.examples import Example, weights
+from submito_tools.methods.keras_backend import keras, tf
 from submito_tools.numeric import Array
-from submito_tools.recipes import Convolution
-
-# oneDNN hangs when it is held to one thread.
-os.environ.update(KERAS_BACKEND="tensorflow", TF_CPP_MIN_LOG_LEVEL="3", TF_ENABLE_ONEDNN_OPTS="0")
-import keras
-import tensorflow as tf
-
-
-def limit_threads(threads: int) -> None:
-    """Folds train side by side, and each operator on one thread: sums split over threads would not repeat exactly."""
-    # TensorFlow refuses once it has started, as it may have in a notebook.
-    with contextlib.suppress(RuntimeError):
-        tf.config.threading.set_intra_op_parallelism_threads(1)
-        tf.config.threading.set_inter_op_parallelism_threads(threads)
+from submito_tools.recipes.schema import Convolution
 
 
 class Network:
@@ -53,6 +39,7 @@ class Network:
         return self._output(self._hidden(keras.ops.concatenate(pools, axis=1)))[0]
 
     def parameters(self) -> list[Array]:
+        """Kernels and biases, in the order of the layers."""
         kernel, bias, *dense = (variable.numpy() for variable in self.variables)
         return [kernel, bias - self._centre @ kernel.sum(axis=0), *dense]
 

@@ -1,0 +1,1 @@
+"""DeepMito: a convolutional network on profiles and residue properties."""

@@ -1,0 +1,1 @@
+"""From a protein to its call."""

@@ -1,0 +1,1 @@
+"""Recipes: one YAML file names the features, the model and how it is trained."""
