@@ -1,4 +1,5 @@
 # The proteins and labels behind the default model. See docs/training.md.
+.DELETE_ON_ERROR:
 DATA ?= ../shared/data
 BUILD ?= build
 OUT ?= $(BUILD)/model
