@@ -1,5 +1,6 @@
 """The executables, from the shell. A step that another needs is timed once, and its output is reused."""
 
+import random
 import shutil
 import statistics
 from collections.abc import Iterator, Sequence
@@ -20,6 +21,8 @@ from submito_tools.profiles.collection import read_profiles
 from submito_tools.records import NOT_MITOCHONDRIAL, TERMS
 
 CHUNKS = 12
+ANNOTATED_ROWS = 100_000
+EXAMPLE = Path(__file__).resolve().parents[1] / "examples" / "proteins.fasta"
 LOCATIONS = {name: terms.uniprot_name for name, terms in TERMS.items()} | {NOT_MITOCHONDRIAL: "Cytoplasm"}
 
 
@@ -187,3 +190,35 @@ def merge(bench: Bench, sizes: Sequence[int]) -> Iterator[Row]:
                 write_tsv(stream, rows[number * size // count : (number + 1) * size // count])
         command = ("mito-merge", *parts, "--fasta", bench.fasta(size), "-o", "merged.tsv")
         yield Row("`mito-merge`", size, bench.timed(f"merge {size}", *command))
+
+
+def scan(bench: Bench, _: Sequence[int]) -> Iterator[Row]:
+    bench.weights()
+    # Of the example proteins, this one has the longest presequence.
+    command = ("mito-variant", EXAMPLE, "--scan", "--protein", "SUCB1_MOUSE", "-o", "scan.tsv")
+    cost = bench.timed("scan", *command)
+    substitutions = len((bench.folder / "scan.tsv").read_text().splitlines()) - 1
+    yield Row("`mito-variant --scan`", 1, cost, f"{substitutions:,} substitutions")
+
+
+def variants(bench: Bench, sizes: Sequence[int]) -> Iterator[Row]:
+    bench.weights()
+    for size in sizes:
+        changes = [(protein.id, f"{protein.sequence[1:2]}2del") for protein in bench.proteins(size)]
+        table = bench.table(f"{size}.variants.tsv", [("id", "variant"), *changes])
+        command = ("mito-variant", bench.fasta(size), "--variants", table, "-o", "effects.tsv")
+        yield Row("`mito-variant --variants`", size, bench.timed(f"variants {size}", *command), "One variant in each")
+
+
+def annotate(bench: Bench, sizes: Sequence[int]) -> Iterator[Row]:
+    for size in sizes:
+        ids, rng = [protein.id for protein in bench.proteins(size)], random.Random(bench.options.seed)
+        samples = [f"LFQ intensity {number}" for number in range(20)]
+        rows = (
+            (";".join(rng.choices(ids, k=rng.randint(1, 3))), *(str(rng.randrange(10**8)) for _ in samples))
+            for _ in range(ANNOTATED_ROWS)
+        )
+        table = bench.table(f"{size}.hits.tsv", [("Majority protein IDs", *samples), *rows])
+        command = ("mito-annotate", table, "--predictions", predictions(bench, size)[1], "-o", "annotated.tsv")
+        note = f"{ANNOTATED_ROWS:,} rows, each a group of one to three"
+        yield Row("`mito-annotate`", size, bench.timed(f"annotate {size}", *command), note)

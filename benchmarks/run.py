@@ -44,6 +44,9 @@ PARTS = {
     "train": Part(commands.train, [100, 1_000], least=100),
     "eval": Part(commands.evaluate, ALL[1:], least=12),
     "report": Part(commands.report, ALL),
+    "scan": Part(commands.scan, [1]),
+    "variants": Part(commands.variants, [1_000]),
+    "annotate": Part(commands.annotate, [6_000]),
     "split": Part(commands.split, ALL[1:]),
     "merge": Part(commands.merge, ALL[1:]),
 }

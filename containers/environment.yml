@@ -12,6 +12,7 @@ dependencies:
   - huggingface_hub>=0.30
   - jinja2>=3.1
   - keras>=3.8
+  - lark>=1.3
   - numpy>=2.0
   - onnx>=1.17
   - onnxruntime>=1.21
@@ -29,4 +30,5 @@ dependencies:
   - pip
   - pip:
       - aaindex>=1.1
+      - mutalyzer-hgvs-parser>=0.5
       - pyopal>=0.7

@@ -11,8 +11,8 @@ build:
   number: 0
   script:
     - python -m pip install --no-deps --no-build-isolation .
-    # Bundled, with its MIT licence, because conda-forge lacks it. The build otherwise forbids downloads.
-    - env -u PIP_NO_INDEX python -m pip install --no-deps aaindex==1.3.2
+    # Bundled, with their MIT licences, because conda-forge lacks them. The build otherwise forbids downloads.
+    - env -u PIP_NO_INDEX python -m pip install --no-deps aaindex==1.3.2 mutalyzer-hgvs-parser==0.5.0
   python:
     entry_points:
       - mito-annotate = submito_tools.cli.annotate:main
@@ -26,6 +26,7 @@ build:
       - mito-report = submito_tools.cli.report:main
       - mito-split = submito_tools.cli.split:main
       - mito-train = submito_tools.cli.train:main
+      - mito-variant = submito_tools.cli.variant:main
 
 requirements:
   host:
@@ -41,6 +42,7 @@ requirements:
     - huggingface_hub >=0.30
     - jinja2 >=3.1
     - keras >=3.8
+    - lark >=1.3
     - numpy >=2.0
     - onnx >=1.17
     - onnxruntime >=1.21

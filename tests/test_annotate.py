@@ -6,11 +6,13 @@ import io
 import math
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from conftest import call, refusal, rows, run
 from hypothesis import given
 from hypothesis import strategies as st
 
+from submito_tools import api
 from submito_tools.annotate.hits import ADDED_COLUMNS
 from submito_tools.io.predictions import write_tsv
 from submito_tools.records import Prediction
@@ -235,3 +237,26 @@ def test_a_pipe_is_read_and_the_input_is_never_overwritten():
     assert rows(run("annotate", "-", "--predictions", "predictions", input="CS\n").stdout)[0]["compartment"] == "matrix"
     Path("hits").write_text("CS\n")
     assert "overwrite" in refusal("annotate", "hits", "--predictions", "predictions", "-o", "hits", status=2)
+
+
+def test_workbooks_and_excels_unicode_text_keep_their_cells():
+    clean = "Genes\tnote\nCS\t0012\nALB\tµM\n"
+    pd.read_csv(io.StringIO(clean), sep="\t", dtype=str).to_excel("book.xlsx", index=False)
+    assert annotated(Path("book.xlsx").read_bytes()) == annotated(clean.encode("utf-16")) == annotated(clean)
+    assert "name it .tsv" in call("annotate book.xlsx --predictions predictions -o out.xlsx", status=2)
+
+
+def test_the_api_takes_files_frames_and_lists():
+    command_line = rows(annotated(MAXQUANT))
+    from_file = api.annotate("hits", "predictions")
+    assert list(from_file.columns) == list(command_line[0])
+    assert list(from_file["match"]) == [row["match"] for row in command_line]
+    assert (from_file["id"][0], from_file["p_mitochondrial"][0]) == ("0012", 0.99)
+
+    predictions = pd.read_csv("predictions", sep="\t", dtype={"id": str})
+    frame = pd.DataFrame({"ratio": [2.5, None, 1]}, index=["CS", "ALB", "CS"])
+    result = api.annotate(frame, predictions)
+    assert result[["ratio"]].equals(frame)
+    assert list(result.compartment) == ["matrix", OTHER, "matrix"]
+    assert list(api.annotate(["FH", "none"], predictions).any_mitochondrial) == ["yes", ""]
+    assert list(api.enrichment(frame, predictions).hits) == [1, 0, 0, 0, 1]

@@ -7,6 +7,7 @@ import pytest
 from conftest import call
 from test_annotate import OTHER, annotated, save_predictions
 
+from submito_tools import api
 from submito_tools.records import Prediction
 
 MATRIX, MITOCHONDRION = "GO:0005759", "GO:0005739"
@@ -138,6 +139,9 @@ def test_existing_terms_are_kept_and_a_second_run_adds_nothing():
     assert f"ID=a;Ontology_term=GO:0004108,{MATRIX};Note=x\n" in once
     assert f"ID=b;Ontology_term={MATRIX}\n" in once
     assert annotated(once) == once
+    Path("genome").write_text(text)
+    api.annotate_genome("genome", "predictions", "from_python")
+    assert Path("from_python").read_text() == once
 
 
 @pytest.mark.parametrize(

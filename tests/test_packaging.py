@@ -9,7 +9,7 @@ from conftest import EXAMPLE, ROOT, run
 # Each may import only those after it.
 LAYERS = [
     {"cli", "api"},
-    {"report", "annotate"},
+    {"report", "annotate", "variants"},
     {"evaluation"},
     {"predict"},
     {"bundle"},

@@ -9,6 +9,7 @@ from enum import StrEnum
 from submito_tools.annotate.calls import is_mitochondrial, place, representative
 from submito_tools.annotate.layout import Layout, names_in
 from submito_tools.errors import SubmitoError, examples
+from submito_tools.io.ids import is_decoy
 from submito_tools.io.names import NameIndex, Route
 from submito_tools.io.predictions import COLUMNS, prediction_row
 from submito_tools.io.tables import column_name
@@ -17,7 +18,6 @@ from submito_tools.records import Prediction
 ADDED_COLUMNS = ("match", "matched_ids", "any_mitochondrial", "calls_disagree", *COLUMNS[1:])
 # The tags of MaxQuant, FragPipe and DIA-NN's contaminant lists, also as in sp|Cont_P02769|ALBU_BOVIN.
 _CONTAMINANT = re.compile(r"(?:(?:sp|tr)\|)?(?:CON__|contam_|Cont_|cRAP[-_\d])")
-is_decoy = re.compile(r"(?:(?:sp|tr)\|)?(?:REV__|rev_|DECOY_|XXX_)").match
 _TICKS = frozenset({"+", "true", "yes", "1"})
 
 

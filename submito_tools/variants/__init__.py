@@ -1,0 +1,1 @@
+"""Whether a change to a protein's sequence alters its import into mitochondria."""
