@@ -1,16 +1,21 @@
 """For notebooks: sequences in, a DataFrame out. See docs/python.md."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TypedDict, Unpack, get_args
 
 import pandas as pd
 
+from submito_tools.annotate.calls import index_predictions
+from submito_tools.annotate.enrichment import Enrichment, find_enrichment
+from submito_tools.annotate.frames import FileOrFrame, Hits, as_predictions, match_frame, with_predictions
+from submito_tools.annotate.genome import Genome
 from submito_tools.bundle.archive import load_model
 from submito_tools.errors import UsageError
 from submito_tools.graphs.running import Device
 from submito_tools.io.explanations import TSV_COLUMNS, explanation_rows
+from submito_tools.io.files import text_output
 from submito_tools.io.given import given_proteins
 from submito_tools.io.predictions import COLUMNS, prediction_row
 from submito_tools.io.regions import COLUMNS as REGION_COLUMNS
@@ -20,6 +25,10 @@ from submito_tools.predict.signals import mature_protein
 from submito_tools.profiles.collection import read_profiles
 from submito_tools.records import Organism
 from submito_tools.resources import available_cpus
+from submito_tools.variants.cases import Proteome, start_cases, variant_cases
+from submito_tools.variants.frames import as_variants, effects_frame
+from submito_tools.variants.model import sequence_predictor
+from submito_tools.variants.scoring import plan_scan
 
 FileName = str | PathLike[str]
 Proteins = FileName | Mapping[str, object] | Iterable[object]
@@ -75,6 +84,64 @@ def mature(proteins: Proteins, model: FileName = "default", **options: Unpack[Pr
     predictor.require_regions("mature")
     found = [mature_protein(result.protein, result.prediction) for result in _results(predictor, proteins)]
     return pd.Series([protein.sequence for protein in found], [protein.id for protein in found], name="sequence")
+
+
+def variants(
+    proteins: Proteins,
+    variants: FileOrFrame | Iterable[tuple[str, str]],
+    model: FileName = "default",
+    *,
+    organism: str | None = None,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """The table of `mito-variant --variants`, for a file's name, a DataFrame, or pairs of a name and a variant."""
+    cases = variant_cases(Proteome(given_proteins(proteins)), as_variants(variants))
+    return effects_frame(sequence_predictor(str(model), threads or available_cpus(), _organism(organism)), cases)
+
+
+def scan(
+    proteins: Proteins,
+    model: FileName = "default",
+    *,
+    names: Sequence[str] = (),
+    organism: str | None = None,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """The table of `mito-variant --scan`, for the proteins with these names, or for all."""
+    predict = sequence_predictor(str(model), threads or available_cpus(), _organism(organism))
+    return effects_frame(predict, plan_scan(predict, Proteome(given_proteins(proteins)).select(names)))
+
+
+def starts(
+    proteins: Proteins,
+    model: FileName = "default",
+    *,
+    names: Sequence[str] = (),
+    organism: str | None = None,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """The table of `mito-variant --starts`, for the proteins with these names, or for all."""
+    cases = start_cases(Proteome(given_proteins(proteins)).select(names))
+    return effects_frame(sequence_predictor(str(model), threads or available_cpus(), _organism(organism)), cases)
+
+
+def annotate(table: Hits, predictions: FileOrFrame, *, column: str | None = None) -> pd.DataFrame:
+    """The table of `mito-annotate`, for a file's name, a DataFrame or a list of names."""
+    return with_predictions(*match_frame(table, as_predictions(predictions), column))
+
+
+def enrichment(table: Hits, predictions: FileOrFrame, *, column: str | None = None) -> pd.DataFrame:
+    """The table of `mito-annotate --enrichment`: how much the hits favour each compartment."""
+    proteome = as_predictions(predictions)
+    _, hits = match_frame(table, proteome, column)
+    return pd.DataFrame(find_enrichment(hits, proteome), columns=list(Enrichment._fields))
+
+
+def annotate_genome(gff3: FileName, predictions: FileOrFrame, output: FileName) -> None:
+    """Write a copy of a GFF3 file with GO terms on its transcripts."""
+    genome = Genome(Path(gff3), index_predictions(as_predictions(predictions)))
+    with text_output(Path(output)) as stream:
+        genome.write(stream)
 
 
 def _predictor(

@@ -31,4 +31,4 @@ def test_a_later_start_skips_the_presequence():
 
 @pytest.mark.parametrize("model", ["deepmito", "pspcp"])
 def test_a_model_without_signals_is_refused(model):
-    assert "does not predict presequences" in refusal("variant", EXAMPLE, "--starts", "--model", model)
+    assert "does not predict presequences" in refusal("variant", EXAMPLE, "--starts", "--model", model, status=2)

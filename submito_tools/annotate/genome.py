@@ -122,7 +122,7 @@ def _read_transcripts(path: Path) -> tuple[dict[str, _Coding], dict[str, str]]:
             raise FormatError(path, "this is GTF; convert it to GFF3, for example with gffread", number)
         if kind == "CDS":
             attributes = _attributes(text)
-            for parent in attributes.get("Parent") or attributes.get("ID", ()):
+            for parent in _values(attributes, ["Parent" if "Parent" in attributes else "ID"]):
                 coding[parent].bases += int(end) - int(start) + 1
                 coding[parent].add_names(attributes)
             if "Parent" not in attributes:

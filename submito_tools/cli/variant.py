@@ -54,7 +54,7 @@ def run(options: argparse.Namespace) -> None:
     from submito_tools.variants.model import sequence_predictor
     from submito_tools.variants.scoring import plan_scan, score_cases
 
-    predict = sequence_predictor(options.model, options.threads, options.organism)
+    predict = sequence_predictor(options.model, options.threads, options.organism and Organism(options.organism))
     proteome = Proteome(Fasta(options.fasta))
     if options.variants:
         cases = variant_cases(proteome, read_variants(options.variants))
