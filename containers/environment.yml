@@ -26,7 +26,7 @@ dependencies:
   - scipy>=1.13
   - tensorflow-cpu>=2.18
   - tqdm>=4.66
-  - xopen>=2.0
+  - xopen>=2.1
   - pip
   - pip:
       - aaindex>=1.1

@@ -56,7 +56,7 @@ requirements:
     - scipy >=1.13
     - tensorflow-cpu >=2.18
     - tqdm >=4.66
-    - xopen >=2.0
+    - xopen >=2.1
 
 tests:
   - script:

@@ -3,7 +3,6 @@
 Coordinates are 1-based and inclusive, and count the residues of the user's own sequence. NaN is an unknown number.
 """
 
-import hashlib
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -142,6 +141,9 @@ class Protein:
     @property
     def checksum(self) -> str:
         """What a model's card keeps of a training protein's sequence."""
+        # Late, because OpenSSL takes 3 MB that reading a file does not need.
+        import hashlib
+
         return hashlib.sha256(self.sequence.encode()).hexdigest()[:16]
 
 

@@ -60,7 +60,9 @@ def saved_as(kind, sequences=(FIRST, SECOND)):
     return text.getvalue()
 
 
-@pytest.mark.parametrize("words", ["Sequence unavailable", "SEQUENCEUNAVAILABLE", "No peptide was found (404).", "N/A"])
+@pytest.mark.parametrize(
+    "words", ["Sequence unavailable", "SEQUENCEUNAVAILABLE", "NO SEQUENCE FOUND", "No peptide was found (404).", "N/A"]
+)
 def test_words_in_place_of_a_sequence_are_an_empty_record(words):
     assert summary(predict(f"{CLEAN}>gap\n{words}\n"))[2:] == [("gap", 0, "empty", False)]
 
@@ -151,6 +153,7 @@ LIKE_THE_CLEAN_FILE = {
     "excel's csv": lambda: TABLE.replace("id,sequence", "Name,Sequence,Größe").replace(",", ";").encode("cp1252"),
     "excel's unicode text": lambda: TABLE.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
     "workbook": lambda: workbook(TABLE.replace(",", "\t")),
+    "workbook with a cover sheet": lambda: workbook("Read me", TABLE.replace(",", "\t"), "", "Notes"),
     "uniprot's tsv": lambda: f"Entry\tLength\tSequence\none\t1\t{FIRST}\ntwo\t2\t{SECOND}\n",
     "genpept": lambda: saved_as("genbank"),
     "clustal": lambda: saved_as("clustal", aligned()),

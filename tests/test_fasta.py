@@ -1,5 +1,6 @@
 import io
 import itertools
+import textwrap
 
 import pytest
 from hypothesis import given
@@ -68,6 +69,28 @@ def test_written_proteins_read_back(read, records):
     text = io.StringIO()
     write_fasta(text, proteins)
     assert read(text.getvalue()) == proteins
+
+
+@given(
+    st.text("aé µ\u03b1\u2013한\u00a0\U0001d6fc", min_size=1, max_size=9),
+    st.sampled_from(["utf-8", "utf-16"]),
+    st.integers(0, 24),
+)
+def test_a_character_on_the_edge_of_the_sampled_block_is_decoded(read, text, encoding, shift):
+    header = f">one é{text}é"
+    padding = "\n" * (2**16 // (2 if encoding == "utf-16" else 1) - shift)
+    assert read(f"{padding}{header}\n{SEQUENCE}".encode(encoding))[0].description == f"é{text}é"
+
+
+@given(
+    st.text(AMINO_ACIDS, min_size=1, max_size=200), st.sampled_from([3, 5, 10, 20]), st.integers(1, 8), st.booleans()
+)
+def test_residues_in_numbered_blocks_are_never_taken_for_words(sequence, width, per_line, lower):
+    blocks = textwrap.wrap("M" + (sequence.lower() if lower else sequence), width)
+    lines = [
+        f"{start * width + 1} {' '.join(blocks[start : start + per_line])}" for start in range(0, len(blocks), per_line)
+    ]
+    assert make_protein("one", "\n".join(lines)).sequence == "M" + sequence
 
 
 @given(st.binary(max_size=200) | st.text(">AMK*-\n\r 1@\0", max_size=60))

@@ -24,13 +24,13 @@ NUCLEOTIDE_SHARE = 0.95
 # Spaces, gaps and position numbers, which may end in a full stop.
 _LAYOUT = re.compile(r"\d+\.?|[\s\-~\ufeff\u200b]+")
 _FOREIGN = re.compile(r"[^A-Za-z*.?]")
-_PLACEHOLDER = re.compile(r"\s*(sequence\s*(unavailable|not\s*available)|#?n/a)\W*", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"\s*((no\s*)?sequence\s*(un|not\s*)?(available|found)|#?n/a)\W*", re.IGNORECASE)
 _THREE_LETTER_CODE = re.compile(r"(?:[A-Z][a-z]{2}){4,}\**")
 # The rows that HH-suite, Pfam, Jalview and the PDB put among the sequences of an alignment.
 _ANNOTATION_ID = re.compile(
     r"ss_(pred|conf|dssp)|[as]a_(dssp|pred)|#=G[CR].*|(SS|SA|PP|seq)_cons|(?i:jnet\w+)|.*:secstr"
 )
-_SECONDARY_STRUCTURE = re.compile(r"(?=.*(?:HHHH|EEEE))[HECLTSGIB]{15,}")
+_SECONDARY_STRUCTURE = re.compile(r"(?=[HECLTSGIB]{15,}\Z).*(HHHH|EEEE).*")
 _CONSENSUS_ID = re.compile(r"consensus([/_-].*)?", re.IGNORECASE)
 _INSERTIONS = str.maketrans("", "", string.ascii_lowercase + ".")
 
@@ -244,4 +244,6 @@ def require_scorable(proteins: Iterable[Protein], source: str) -> None:
         (p.id, min(UNSCORABLE_FLAGS.intersection(p.flags), default=Flag.SHORT)) for p in proteins if not p.scorable
     )
     if unusable := [f"{identifier} ({reason})" for identifier, reason in reasons]:
-        raise SubmitoError(f"{source}: remove the records that are not protein sequences: {examples(unusable)}")
+        raise SubmitoError(
+            f"{source}: remove the records that are too short or not protein sequences: {examples(unusable)}"
+        )

@@ -7,7 +7,6 @@ import functools
 import io
 import os
 import re
-import secrets
 import shutil
 import stat
 import sys
@@ -21,7 +20,7 @@ from typing import BinaryIO, Literal, TextIO, cast
 from xopen import xopen
 
 from submito_tools.errors import SubmitoError
-from submito_tools.io.unpacking import ZIP_SIGNATURE, NotTextError, UnpackingError, unpacked_text
+from submito_tools.io.unpacking import ZIP_SIGNATURE, NotTextError, SheetTest, UnpackingError, unpacked_text
 from submito_tools.system import afterwards
 
 STANDARD_STREAM = Path("-")
@@ -91,11 +90,11 @@ def is_zip(path: Path) -> bool:
 
 
 @contextmanager
-def open_text(path: Path) -> Iterator[TextIO]:
+def open_text(path: Path, is_wanted_sheet: SheetTest | None = None) -> Iterator[TextIO]:
     """The text of a file or pipe, whatever its compression and encoding. A workbook gives tab-separated lines."""
     with rereadable(path).open("rb") as file:
         try:
-            with unpacked_text(file) as text, text:
+            with unpacked_text(file, is_wanted_sheet) as text, text:
                 yield text
         except NotTextError as error:
             raise WrongKindError(path, str(error)) from None
@@ -111,9 +110,9 @@ def open_text(path: Path) -> Iterator[TextIO]:
             raise
 
 
-def read_lines(path: Path) -> Iterator[str]:
+def read_lines(path: Path, is_wanted_sheet: SheetTest | None = None) -> Iterator[str]:
     """The lines of `open_text`, each with its line break."""
-    with open_text(path) as text:
+    with open_text(path, is_wanted_sheet) as text:
         for number, line in enumerate(iter(functools.partial(text.readline, MAX_LINE_CHARACTERS + 1), ""), 1):
             if len(line) > MAX_LINE_CHARACTERS:
                 raise FormatError(path, f"is longer than a line's limit of {MAX_LINE_CHARACTERS:,} characters", number)
@@ -140,7 +139,7 @@ def _temporary(folder: Path, pattern: str) -> Iterator[Path]:
 
     O_TMPFILE would spare the waiting shell, but makes no folders, and neither macOS nor NFS has it.
     """
-    path = folder / pattern.format(secrets.token_hex(8))
+    path = folder / pattern.format(os.urandom(8).hex())
     # A program that is being killed can add a file while the first attempt runs.
     with afterwards('for try in 1 2; do [ -e "$1" ] && ! command -p rm -rf "$1" && sleep 1; done', path.absolute()):
         try:

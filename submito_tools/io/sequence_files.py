@@ -3,18 +3,20 @@
 import re
 import warnings
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from submito_tools.io.files import MAX_LINE_CHARACTERS, FormatError, open_text, read_lines
 from submito_tools.io.headers import Header, uniprot_description
-from submito_tools.io.tables import ID_COLUMNS, NoHeaderError, Row, read_table
+from submito_tools.io.tables import ID_COLUMNS, NoHeaderError, Row, has_header, read_table
 
 # The lines that are passed over in FASTA: comments, a Markdown fence, and the stamp that ends a BioMart download.
 _COMMENTS = (";", "#", "```", "[success]")
 _PIR_TYPES = ("P1;", "F1;", "DL;", "DC;", "RL;", "RC;", "N3;", "N1;", "XX;")
 _SEQUENCE_COLUMNS = ("sequence", "protein_sequence", "amino_acid_sequence", "aa_sequence", "aa_seq", "seq")
 _NAME_COLUMNS = (*ID_COLUMNS, "identifier", "sequence_id", "seq_id", "name", "protein_name", "gene_id", "gene")
+_TABLE_COLUMNS = {"id": _NAME_COLUMNS, "sequence": _SEQUENCE_COLUMNS}
 _EXCEL_CELL_CHARACTERS = 32_767
 _SAVE_AS_FASTA = "save the protein sequences as FASTA"
 # Formats by how they start: those that Biopython reads for us, then those that we can only name.
@@ -34,7 +36,7 @@ _OTHER_FORMATS = {
     r"HEADER    |ATOM  |data_\S+\n": f"this is a structure (PDB or mmCIF); {_SAVE_AS_FASTA}",
     r"(?i:#nexus)": f"this is NEXUS; {_SAVE_AS_FASTA}",
     r"\d+ +\d+ *\n": f"this is PHYLIP; {_SAVE_AS_FASTA}",
-    r"!![AN]A_|PileUp|.* MSF: ": f"this is MSF; {_SAVE_AS_FASTA}",
+    r"!![AN]A_|PileUp|[^>\n]* MSF: ": f"this is MSF; {_SAVE_AS_FASTA}",
 }
 
 
@@ -49,7 +51,7 @@ class Record(NamedTuple):
 
 def read_records(path: Path) -> Iterator[Record]:
     """The records of FASTA, PIR, a table with a sequence column, or a format that Biopython reads."""
-    with open_text(path) as text:
+    with open_text(path, partial(has_header, path, _TABLE_COLUMNS)) as text:
         start = text.read(2**16).lstrip("\ufeff \t\n")
     for mark, (biopython_name, name) in _BIOPYTHON_FORMATS.items():
         if re.match(mark, start):
@@ -92,7 +94,7 @@ def _fasta_record(header: str, lines: list[str], header_line: int) -> Record:
 
 def _table_records(path: Path) -> Iterator[Record]:
     try:
-        for line, row in read_table(path, {"id": _NAME_COLUMNS, "sequence": _SEQUENCE_COLUMNS}):
+        for line, row in read_table(path, _TABLE_COLUMNS):
             if len(row["sequence"]) == _EXCEL_CELL_CHARACTERS:
                 raise FormatError(path, "a spreadsheet has cut this sequence at 32,767 characters; use FASTA", line)
             # An id is one word, so that it survives being written as FASTA.

@@ -1,6 +1,7 @@
 """Tables as people and spreadsheets save them, and the TSV that we write."""
 
 import csv
+import functools
 import itertools
 import math
 import re
@@ -54,7 +55,8 @@ class Table:
     """
 
     def __init__(self, path: Path, required: Mapping[str, Sequence[str]]) -> None:
-        self.path, self._key, self._lines = path, next(iter(required)), read_lines(path)
+        self.path, self._key = path, next(iter(required))
+        self._lines = read_lines(path, functools.partial(has_header, path, required))
         self._header_line, self._delimiter, self._header, self._columns = _find_header(path, self._lines, required)
         # From our name for each column to its heading as written.
         self.headings = {name: heading for name, heading in zip(self._columns, self._header, strict=True) if name}
@@ -116,6 +118,15 @@ def _is_filler(cells: list[str]) -> bool:
     if _TOTAL.fullmatch(first):
         return all(cell in _MISSING or _FIGURE.fullmatch(cell) for cell in filled)
     return first.startswith("```")
+
+
+def has_header(path: Path, required: Mapping[str, Sequence[str]], lines: Iterator[str]) -> bool:
+    """Whether these lines of a file, such as one sheet of a workbook, are a table with the columns needed."""
+    try:
+        _find_header(path, lines, required)
+    except NoHeaderError:
+        return False
+    return True
 
 
 def _find_header(

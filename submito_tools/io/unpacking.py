@@ -6,7 +6,7 @@ import itertools
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 from typing import IO, Any, TextIO, cast
@@ -15,6 +15,8 @@ from xopen import xopen
 
 from submito_tools.errors import examples
 
+# Says from its lines whether a sheet, among several, is the one to read.
+SheetTest = Callable[[Iterator[str]], bool]
 MAX_ARCHIVED_BYTES = 4 * 2**30
 MAX_WORKBOOK_BYTES = 256 * 2**20
 MAX_WORKBOOK_CELLS = 10_000_000
@@ -23,7 +25,7 @@ _BLOCK_BYTES = 2**16
 # A file that is plain ASCII for this many blocks (256 MiB) is read as UTF-8.
 _BLOCKS_SAMPLED = 2**12
 _EXCEL_ROWS = 2**20
-_PROTEIN_FASTA = re.compile(rb"(?:\xef\xbb\xbf)?\s*>.*?[\r\n][A-Z*.-]*[EFILPQ][A-Z*.-]*(?:[\r\n]|\Z)", re.I | re.S)
+_PROTEIN_FASTA = re.compile(rb"(?:\xef\xbb\xbf)?\s*>.*?[\r\n][A-Z*.-]*[EFILPQ]", re.I | re.S)
 _UNPACK_FIRST = "unpack it and give the file inside"
 _BINARY_FORMATS = {
     rb".{257}ustar": f"is a tar archive; {_UNPACK_FIRST}",
@@ -55,7 +57,7 @@ class UnpackingError(ValueError):
 
 
 @contextmanager
-def unpacked_text(file: IO[bytes]) -> Iterator[TextIO]:
+def unpacked_text(file: IO[bytes], is_wanted_sheet: SheetTest | None) -> Iterator[TextIO]:
     """The text of a seekable file. A workbook's sheet comes as tab-separated lines."""
     if file.read(len(ZIP_SIGNATURE)) != ZIP_SIGNATURE:
         yield _decoded(file)
@@ -66,7 +68,7 @@ def unpacked_text(file: IO[bytes]) -> Iterator[TextIO]:
             raise NotTextError(cause)
         if "xl/workbook.xml" in names:
             check_members(archive.infolist(), MAX_WORKBOOK_BYTES)
-            yield _workbook_text(file, archive)
+            yield _workbook_text(file, archive, is_wanted_sheet)
         else:
             with archive.open(_wanted_member(archive)) as member:
                 yield _decoded(member)
@@ -158,7 +160,7 @@ def _is_protein_fasta(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bool
         return bool(_PROTEIN_FASTA.match(content.read(_BLOCK_BYTES).replace(b"Sequence unavailable", b"")))
 
 
-def _workbook_text(file: IO[bytes], archive: zipfile.ZipFile) -> TextIO:
+def _workbook_text(file: IO[bytes], archive: zipfile.ZipFile, is_wanted: SheetTest | None) -> TextIO:
     import openpyxl
 
     # openpyxl reads some members whole, which is safe only once their declared sizes have proved true.
@@ -167,12 +169,19 @@ def _workbook_text(file: IO[bytes], archive: zipfile.ZipFile) -> TextIO:
     try:
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-            return _only_sheet(_rows(sheet for sheet in book.worksheets if sheet.sheet_state == "visible"))
+            sheets = _sheet_texts(_rows(sheet for sheet in book.worksheets if sheet.sheet_state == "visible"))
     except (UnpackingError, MemoryError):
         raise
     # openpyxl's errors share no base class.
     except Exception as error:
         raise UnpackingError(f"is a damaged workbook ({str(error)[:100]})") from None
+    wanted = [title for title, text in sheets.items() if len(sheets) == 1 or not is_wanted or is_wanted(text)]
+    if len(wanted) > 1:
+        raise UnpackingError(f"is a workbook with several sheets ({examples(wanted)}); save one as a file of its own")
+    # If none is wanted, the reader says what the first one lacks.
+    text = sheets[wanted[0]] if wanted else next(iter(sheets.values()), io.StringIO())
+    text.seek(0)
+    return text
 
 
 def _rows(sheets: Iterable[Any]) -> Iterator[tuple[str, list[str]]]:
@@ -193,13 +202,15 @@ def _rows(sheets: Iterable[Any]) -> Iterator[tuple[str, list[str]]]:
             yield sheet.title, row
 
 
-def _only_sheet(rows: Iterable[tuple[str, list[str]]]) -> TextIO:
-    text = io.TextIOWrapper(io.BytesIO(), "utf-8", errors="replace")
-    writer, first_title = csv.writer(text, delimiter="\t", lineterminator="\n"), None
-    for title, row in rows:
-        if any(row) and title != (first_title := first_title or title):
-            titles = examples([first_title, title])
-            raise UnpackingError(f"is a workbook with several sheets ({titles}); save one as a file of its own")
-        writer.writerow(row)
-    text.seek(0)
-    return text
+def _sheet_texts(rows: Iterable[tuple[str, list[str]]]) -> dict[str, TextIO]:
+    """The tab-separated text of each sheet that holds something."""
+    sheets: dict[str, TextIO] = {}
+    for title, own_rows in itertools.groupby(rows, key=lambda row: row[0]):
+        text = io.TextIOWrapper(io.BytesIO(), "utf-8", errors="replace")
+        writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+        for _, row in own_rows:
+            writer.writerow(row)
+            if any(row):
+                sheets[title] = text
+        text.seek(0)
+    return sheets
