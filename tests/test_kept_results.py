@@ -140,6 +140,12 @@ def test_tables_of_regions_are_joined_even_without_rows():
         save(name, REGIONS + content)
     call("merge none one none two -o out")
     assert Path("out").read_text() == REGIONS + first + second
+    call("merge none one two --format gff3 -o out")
+    features = [line.split("\t")[2:6] for line in Path("out").read_text().splitlines()[1:]]
+    assert features == [
+        ["mitochondrial_targeting_signal", "1", "24", "0.9000"],
+        ["transmembrane_helix", "5", "25", "."],
+    ]
     call("merge none none -o out")
     assert Path("out").read_text() == REGIONS
 
@@ -185,7 +191,9 @@ def test_a_small_model_that_asks_for_much_memory_is_refused(case):
     graph, copies, cause = GREEDY_MODELS[case]
     with zipfile.ZipFile("model") as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
-    save("greedy", zipped(members | {f"compartments-{n}.onnx": greedy_graph(*graph) for n in range(copies)}))
+    graphs = {f"compartments-{number}.onnx": greedy_graph(*graph) for number in range(copies)}
+    members["card.yaml"] = members["card.yaml"].replace(b"compartments-0.onnx", "\n  - ".join(graphs).encode())
+    save("greedy", zipped(members | graphs))
     # This only opens the model, so a failure here cannot exhaust the machine.
     assert cause in call("split --needs-of-model greedy", status=1)
 

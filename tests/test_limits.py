@@ -21,7 +21,7 @@ from saved_forms import workbook
 from submito_tools.bundle import archive as model_file
 from submito_tools.bundle import vetting
 from submito_tools.io import arrays, fasta, files, unpacking
-from submito_tools.recipes.schema import loading
+from submito_tools.recipes import loading
 
 ARRAY_READERS = [
     ("features", "predict bad --model model -o out"),
@@ -126,7 +126,7 @@ MODEL_FAULTS = {
     "newer": (changed("card.yaml", lambda card: b"format_version: 99\nnew: 1"), "format version 99.*upgrade"),
     "another program's": (lambda model: zipped({"config.json": "{}"}), "is not a model"),
     "a bare graph": (lambda model: model[GRAPH], "is not a model"),
-    "no graphs": (lambda model: zipped({"card.yaml": model["card.yaml"]}), "does not match"),
+    "no graphs": (lambda model: zipped({"card.yaml": model["card.yaml"]}), "no item named .*compartments"),
     "python tag": (changed("card.yaml", lambda card: card + b"x: !!python/object/apply:os.mkdir [out]"), "YAML"),
     "external data": (changed(GRAPH, with_external_data), "external file"),
     "external constant": (changed(GRAPH, with_a_constant_node), "operators"),
@@ -144,6 +144,7 @@ def test_bad_models(line, fault):
 
 def test_names_in_a_model_never_reach_the_disk(workspace):
     model = members("model")
+    model["card.yaml"] = model["card.yaml"].replace(GRAPH.encode(), b"compartments-0/../../escaped")
     model |= {"compartments-0/../../escaped": model.pop(GRAPH), "../escaped": b"", str(workspace / "escaped"): b""}
     Path("odd").write_bytes(zipped(model))
     call("predict fasta --model odd -o out")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from submito_tools.cli.command import Command, input_path
 from submito_tools.console import log
 from submito_tools.errors import UsageError
-from submito_tools.records import Flag
+from submito_tools.records import Flag, Prediction
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -16,7 +16,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     add("parts", nargs="+", type=input_path, metavar="PART", help="in order")
     add("--fasta", type=input_path, help="put predictions in this file's order, and check that none is missing")
     add("--subset", action="store_true", help="with --fasta: allow proteins that have no prediction, as in a holdout")
-    add("--format", choices=("tsv", "gff3", "json"), default="tsv", help="for predictions; json needs --fasta")
+    add(
+        "--format",
+        choices=("tsv", "gff3", "json"),
+        default="tsv",
+        help="for tables; json is for predictions, with --fasta",
+    )
     command.add_output("the joined file")
     return command.execute(run, argv)
 
@@ -39,18 +44,23 @@ def run(options: argparse.Namespace) -> None:
 def _merge_regions(options: argparse.Namespace) -> int:
     from submito_tools.io.files import text_output
     from submito_tools.io.merging import FurtherColumns
-    from submito_tools.io.regions import COLUMNS, region_table, table_regions
+    from submito_tools.io.regions import COLUMNS, region_table, region_writer, table_regions
     from submito_tools.io.tables import write_table
 
-    if options.fasta or options.format != "tsv":
-        raise UsageError("tables of regions take neither --fasta nor --format")
+    if options.fasta or options.format == "json":
+        raise UsageError("tables of regions take neither --fasta nor --format json")
     further, found = FurtherColumns(COLUMNS), []
     for table in map(region_table, options.parts):
         further.add(table)
         found += list(table_regions(table))
     rows = ((row["id"], *region, *further.cells(row)) for row, region in found)
     with text_output(options.output) as stream:
-        write_table(stream, (*COLUMNS, *further.headings.values()), rows)
+        if options.format == "tsv":
+            write_table(stream, (*COLUMNS, *further.headings.values()), rows)
+        else:
+            write = region_writer(stream, as_gff3=True)
+            for row, region in found:
+                write(Prediction(row["id"], None, regions=(region,)))
     return len(found)
 
 

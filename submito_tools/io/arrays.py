@@ -147,7 +147,7 @@ def read_batches(path: Path, kind: str | None = None) -> Iterator[ArraySet]:
 
 
 def _lengths(offsets: NDArray[Any], residue_count: int) -> NDArray[np.int64]:
-    lengths: NDArray[np.int64] = np.diff(offsets.astype(np.int64, casting="same_kind"))
+    lengths = np.diff(offsets.astype(np.int64, casting="same_kind")).astype(np.int64)
     if offsets[0] or offsets[-1] != residue_count or not 0 <= lengths.min() <= lengths.max() <= MAX_RESIDUES:
         raise ValueError("its offsets do not fit its residues")
     return lengths

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
 
+from submito_tools.errors import SubmitoError, examples
 from submito_tools.io.files import FormatError
 from submito_tools.io.predictions import SOURCE, gff3_name
-from submito_tools.io.tables import ID_COLUMNS, Row, Table, read_count, read_number, write_rows
+from submito_tools.io.tables import ID_COLUMNS, Row, Table, format_cell, read_count, read_number, write_rows
 from submito_tools.records import Prediction, Region, Segment, Signal
 
 COLUMNS = ("id", "kind", "start", "end", "score")
@@ -39,8 +40,10 @@ def region_writer(stream: TextIO, as_gff3: bool) -> Callable[[Prediction], None]
 
 
 def _gff3_line(identifier: str, region: Region) -> str:
+    if region.kind not in _ONTOLOGY:
+        raise SubmitoError(f"unknown kind of region {examples([region.kind])}; use {', '.join(_ONTOLOGY)}")
     name, term = _ONTOLOGY[region.kind]
-    span = (region.start, region.end, f"{region.score:.4f}")
+    span = (region.start, region.end, format_cell(region.score) or ".")
     cells = (gff3_name(identifier), SOURCE, name, *span, ".", ".", f"Name={region.kind};Ontology_term={term}")
     return "\t".join(map(str, cells)) + "\n"
 
@@ -56,10 +59,8 @@ def table_regions(table: Table) -> Iterator[tuple[Row, Region]]:
         start, end = (read_count(table.path, line, row[name]) for name in ("start", "end"))
         if not 1 <= start <= end:
             raise FormatError(table.path, f"a region cannot run from {start} to {end}", line)
-        yield (
-            row,
-            Region(row["kind"], start, end, read_number(table.path, line, table.without_na(row).get("score", ""))),
-        )
+        score = read_number(table.path, line, table.without_na(row).get("score", ""))
+        yield row, Region(row["kind"], start, end, score)
 
 
 def read_regions(path: Path) -> dict[str, list[Region]]:
