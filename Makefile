@@ -13,7 +13,7 @@ predict: $(VENV)/.predict
 	@echo "The predictions are in $(OUT)"
 
 test: $(VENV)/.develop
-	scripts/apt-install ncbi-blast+ mmseqs2 chromium
+	scripts/apt-install ncbi-blast+ mmseqs2 chromium chromium-driver firefox-esr
 	pytest $(PYTEST_ARGS)
 
 lint: $(VENV)/.develop

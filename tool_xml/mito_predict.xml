@@ -134,7 +134,7 @@
             </output>
             <output name="evidence" ftype="tabular">
                 <assert_contents>
-                    <has_n_columns n="7"/>
+                    <has_n_columns n="9"/>
                     <has_text_matching expression="\tresidue\t" n="465"/>
                 </assert_contents>
             </output>

@@ -147,7 +147,7 @@ def run(options: argparse.Namespace) -> None:
 
     with ExitStack() as outputs:
         streams = [outputs.enter_context(text_output(options.output))]
-        side_outputs = _open_side_outputs(options, outputs, streams)
+        side_outputs = _open_side_outputs(options, predictor.name, outputs, streams)
         WRITERS[options.format](streams[0], predictions())
         # A full disk must show before any output is in place.
         for stream in streams:
@@ -157,7 +157,7 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _open_side_outputs(
-    options: argparse.Namespace, outputs: ExitStack, streams: list[TextIO]
+    options: argparse.Namespace, model: str, outputs: ExitStack, streams: list[TextIO]
 ) -> "list[Callable[[Result], None]]":
     """A function that appends a protein, for each further output that was asked for. Text files join `streams`."""
     from submito_tools.io.explanations import explanation_writer
@@ -184,7 +184,7 @@ def _open_side_outputs(
         writers.append(lambda result: write_fasta(fasta, [mature_protein(result.protein, result.prediction)]))
     if options.explain:
         as_tsv = has_format(options.explain, options.explain_format, "tsv")
-        explain = outputs.enter_context(explanation_writer(options.explain, as_tsv))
+        explain = outputs.enter_context(explanation_writer(options.explain, as_tsv, model))
         writers.append(lambda result: explain(result.explanation) if result.explanation else None)
     return writers
 

@@ -1,4 +1,4 @@
-"""Turn predictions, their evidence and metrics into one HTML page that works offline."""
+"""Turn predictions, their evidence, scans and metrics into one HTML page that works offline."""
 
 import argparse
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ from submito_tools.errors import UsageError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run mito-report, and give its exit status."""
     command = Command("mito-report", __doc__, threads=False)
     add = command.add_argument
     add(
@@ -15,10 +16,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         nargs="?",
         type=input_path,
         metavar="PREDICTIONS",
-        help="a table from mito-predict or mito-train --oof; may be left out with --metrics",
+        help="a table from mito-predict or mito-train --oof; may be left out with --metrics or --scan",
     )
-    add("--fasta", type=input_path, help="the same proteins, for their descriptions, hydropathy and charge")
-    add("--explain", type=input_path, metavar="NPZ", help="evidence and neighbours, from mito-predict --explain")
+    add("--fasta", type=input_path, help="the same proteins, for their names and sequences")
+    add("--explain", type=input_path, metavar="NPZ", help="evidence and relatives, from mito-predict --explain")
+    add("--regions", type=input_path, metavar="TSV", help="from mito-predict --regions; --explain holds them too")
+    add("--scan", type=input_path, metavar="TSV", help="from mito-variant --scan, to draw as a heat map")
     add(
         "--metrics",
         nargs="+",
@@ -42,19 +45,28 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def run(options: argparse.Namespace) -> None:
-    if not options.predictions and not options.metrics:
-        raise UsageError("give a table of predictions, --metrics, or both")
-    if not options.predictions and (options.fasta or options.explain):
-        raise UsageError("--fasta and --explain need the table of predictions that they belong to")
+    """Check that the inputs belong together, and write the page."""
+    if not (options.predictions or options.metrics or options.scan):
+        raise UsageError("give a table of predictions, --metrics or --scan")
+    if not options.predictions and (options.explain or options.regions or (options.fasta and not options.scan)):
+        raise UsageError("--fasta, --explain and --regions need the table of predictions that they belong to")
     if options.names and len(options.names) != len(options.metrics):
         raise UsageError(f"give one name for each metrics file, not {len(options.names)} for {len(options.metrics)}")
 
+    from submito_tools.io.fasta import Fasta
     from submito_tools.io.files import binary_output
     from submito_tools.report.entries import read_entries
     from submito_tools.report.page import render_page
     from submito_tools.report.performance import read_evaluations
+    from submito_tools.report.scans import read_scans
 
-    entries = read_entries(options.predictions, options.fasta, options.explain) if options.predictions else []
-    page = render_page(options.title, entries, read_evaluations(options.metrics, options.names))
+    entries = []
+    if options.predictions:
+        entries = read_entries(options.predictions, options.fasta, options.explain, options.regions)
+    scans = []
+    if options.scan:
+        proteins = Fasta(options.fasta) if options.fasta else (entry.protein for entry in entries if entry.protein)
+        scans = read_scans(options.scan, proteins)
+    page = render_page(options.title, entries, read_evaluations(options.metrics, options.names), scans)
     with binary_output(options.output) as stream:
         stream.write(page)

@@ -13,6 +13,8 @@ from submito_tools.records import Evidence, Flag, Prediction
 ALL = "all"
 IN_TRAINING = "in_training"
 NEAR_TRAINING = "near_training"
+# The class of a whole-call figure for the mitochondrial proteins alone.
+MITOCHONDRIAL = "mitochondrial"
 # From this identity a protein is a variant of a training protein rather than a new one.
 NEAR_IDENTITY = 0.95
 _IDENTITY_STEPS = (0.3, 0.5, 0.7, 0.9)

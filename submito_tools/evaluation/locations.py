@@ -8,13 +8,11 @@ import numpy as np
 from submito_tools import confusion
 from submito_tools.confusion import ratio
 from submito_tools.evaluation.bootstrap import Bootstrap, Figure, confusion_counts
-from submito_tools.evaluation.cases import Case
+from submito_tools.evaluation.cases import MITOCHONDRIAL, Case
 from submito_tools.numeric import Array
 from submito_tools.records import COMPARTMENTS, MEMBRANES, UNPLACED, Basis, Flag, Prediction
 
 CALIBRATION_BINS = 10
-# The class of a whole-call figure for the mitochondrial proteins alone.
-MITOCHONDRIAL = "mitochondrial"
 
 
 def location_figures(cases: Sequence[Case], bootstrap: Bootstrap, prevalence: float) -> Iterator[Figure]:

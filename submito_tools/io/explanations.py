@@ -47,14 +47,17 @@ class Explanation:
 
 
 @contextmanager
-def explanation_writer(path: Path, as_tsv: bool) -> Iterator[Callable[[Explanation], None]]:
-    """A function that appends one explanation. The file appears when the block ends without an error."""
+def explanation_writer(path: Path, as_tsv: bool, model: str = "") -> Iterator[Callable[[Explanation], None]]:
+    """A function that appends one explanation. The file appears when the block ends without an error.
+
+    An NPZ file records the model's name, so that mito-merge can refuse the parts of different models.
+    """
     if as_tsv:
         with text_output(path) as stream:
             write_rows(stream, [TSV_COLUMNS])
             yield lambda item: write_rows(stream, explanation_rows(item))
     else:
-        with array_writer(path, "explanations", {}) as arrays:
+        with array_writer(path, "explanations", {"model": model}) as arrays:
             yield lambda item: arrays.add(item.protein, item.evidence.astype(np.float16)[:, None], _array_rows(item))
 
 

@@ -79,7 +79,7 @@ class Predictor:
             options.organism,
         )
         self._cutoff = self._scorer.clear_negative_below(self.threshold) if options.first_pass else 0
-        self._name = model.name_with(lender) + _option_suffix(options)
+        self.name = model.name_with(lender) + _option_suffix(options)
 
     def predict(
         self, proteins: Iterable[Protein], profiles: Profiles | None = None, stored: Mapping[str, Array] | None = None
@@ -148,7 +148,7 @@ class Predictor:
             id=protein.id,
             gene=parse_header(protein.id, protein.description).gene,
             flags=(*protein.flags, *([Flag.IN_TRAINING] if trained_on else ()), *prediction.flags),
-            model=self._name,
+            model=self.name,
             sequence=protein.sequence,
         )
         explanation = self._explanation(protein, prediction, attribution) if self._options.explain else None

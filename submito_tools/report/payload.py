@@ -1,107 +1,99 @@
-"""The data that the page's script reads: the table at once, and each protein's details when it is opened."""
+"""The data that the page's script reads. Only the table is unpacked at once, and the rest when it is asked for."""
 
 import base64
+import io
 import json
 import math
+import re
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-import numpy as np
-from Bio.SeqUtils.ProtParamData import kd as kyte_doolittle
-
-from submito_tools.io.explanations import Explanation
-from submito_tools.records import COMPARTMENTS
+from submito_tools.io.predictions import COLUMNS, prediction_row
+from submito_tools.io.tables import write_table
+from submito_tools.report.columns import Column, Filter
+from submito_tools.report.details import details
 from submito_tools.report.entries import Entry
-from submito_tools.report.summary import Summary
-from submito_tools.report.vocabulary import CALLS, COMPARTMENT_CALLS, describe_label, short_description, uniprot_url
+from submito_tools.report.scans import RESIDUE_ORDER, Scan, describe_effect
+from submito_tools.report.tracks import TRACKS
+from submito_tools.report.vocabulary import describe_flag
 
 # Opening a protein unpacks only its block, so a proteome's sequences cost nothing at load time.
 BLOCK_SIZE = 200
-# Evidence travels as one printable character a residue: finer than a plot can show, at a byte each.
-_EVIDENCE_STEPS = 45
-_EVIDENCE_ZERO = ord("P")
+# In sp|P00890|CISY1_YEAST, the entry's name and its part before the organism.
+_ENTRY_NAME = re.compile(r"(?:sp|tr)\|[^|]+\|(([^|_]+)_[^|]+)")
+# Further identifiers in a header, such as Ensembl's of the gene, without their version.
+_IDENTIFIER = re.compile(r"\b[A-Z][A-Z_]*[0-9]{5,}")
 
 
-def packed_table(entries: Sequence[Entry], summary: Summary) -> str:
+def packed_table(entries: Sequence[Entry], columns: Sequence[Column], filters: Sequence[Filter]) -> str:
+    """What searching, filtering and sorting need. A filter's choice is a 0 or 1 for each row."""
+    copies: Counter[str] = Counter()
+    rows = []
+    for entry in entries:
+        copies[identifier := entry.prediction.id] += 1
+        cells = [column.cell(entry) for column in columns]
+        rows.append({"id": identifier, "copy": copies[identifier], "cells": cells, **_search_terms(entry)})
+    choices = {
+        menu.key: {option.key: "".join("01"[option.keeps(entry)] for entry in entries) for option in menu.options}
+        for menu in filters
+    }
     return _pack(
         {
-            "calls": {name: call._asdict() for name, call in CALLS.items()},
-            "flags": {name: flag._asdict() for name, flag in summary.flags.items()},
-            "hydropathy": kyte_doolittle,
+            "columns": [{"key": column.key, "shown": column.shown, "numeric": column.numeric} for column in columns],
+            "filters": choices,
+            "tracks": [track._asdict() for track in TRACKS],
             "blockSize": BLOCK_SIZE,
-            "evidenceZero": _EVIDENCE_ZERO,
-            "rows": [table_row(entry) for entry in entries],
+            "rows": rows,
         }
     )
 
 
+def _search_terms(entry: Entry) -> dict[str, object]:
+    """Names match whole and text in part. The text lacks the organism, which every protein of a proteome shares."""
+    call, header = entry.prediction, entry.header
+    entry_name = _ENTRY_NAME.fullmatch(call.id)
+    names = (call.id, header.accession, entry_name and entry_name[1], *_IDENTIFIER.findall(entry.description))
+    flags = (f"{flag} {describe_flag(flag).label}" for flag in call.flags)
+    text = (header.gene, header.accession, entry_name[2] if entry_name else call.id, header.product, *flags)
+    return {
+        "gene": header.gene.lower(),
+        "names": [name.lower() for name in dict.fromkeys(names) if name],
+        "text": " ".join(text).lower(),
+    }
+
+
 def packed_details(entries: Sequence[Entry]) -> Iterator[str]:
+    """The proteins' own views, in blocks."""
     for start in range(0, len(entries), BLOCK_SIZE):
-        yield _pack([_details(entry) for entry in entries[start : start + BLOCK_SIZE]])
+        yield _pack([details(entry) for entry in entries[start : start + BLOCK_SIZE]])
 
 
-def table_row(entry: Entry) -> dict[str, object]:
-    prediction = entry.prediction
-    return {
-        "id": prediction.id,
-        "name": short_description(entry.description),
-        "description": entry.description,
-        "length": entry.length,
-        "call": prediction.compartment,
-        "mitochondrial": entry.mitochondrial,
-        "pMitochondrial": _probability(prediction.p_mitochondrial),
-        "pCompartment": _probability(prediction.score) if prediction.compartment in COMPARTMENTS else None,
-        "confidence": _number(entry.confidence),
-        "band": entry.band,
-        "flags": prediction.flags,
-    }
+def packed_spreadsheet(entries: Sequence[Entry]) -> str:
+    """The lines of the table that the reader can save, written as every TSV of ours is: a header, then each entry."""
+    rows = [
+        dict(zip(COLUMNS, prediction_row(replace(entry.prediction, gene=entry.header.gene)), strict=True))
+        | {"product": entry.header.product}
+        for entry in entries
+    ]
+    columns = list(dict.fromkeys(("id", "gene", "product", *COLUMNS)))
+    stream = io.StringIO()
+    write_table(stream, columns, ([row[name] for name in columns] for row in rows))
+    return _pack(stream.getvalue().split("\n"))
 
 
-def _details(entry: Entry) -> dict[str, object]:
-    probabilities = dict(zip(COMPARTMENTS, entry.prediction.probabilities, strict=True))
-    explanation = entry.explanation
-    return {
-        "url": uniprot_url(entry.prediction.id),
-        "probabilities": [
-            (name, _probability(probabilities[name]))
-            for name in COMPARTMENT_CALLS
-            if not math.isnan(probabilities[name])
-        ],
-        "sequence": entry.protein.sequence if entry.protein else None,
-        "explanation": _explanation(explanation) if explanation and explanation.compartment else None,
-    }
-
-
-def _explanation(explanation: Explanation) -> dict[str, object]:
-    evidence = explanation.evidence.astype(float)
-    step = float(np.abs(evidence).max(initial=0)) / _EVIDENCE_STEPS
-    levels = np.rint(evidence / (step or 1)) + _EVIDENCE_ZERO
-    return {
-        "levels": levels.astype(np.uint8).tobytes().decode("ascii"),
-        "step": step,
-        "unread": explanation.unread,
-        "neighbours": [
-            {
-                "id": neighbour.id,
-                "url": uniprot_url(neighbour.id),
-                "call": neighbour.label,
-                "label": describe_label(neighbour.label),
-                "similarity": _number(round(neighbour.similarity, 2)),
-            }
-            for neighbour in explanation.neighbours
-        ],
-    }
-
-
-def _number(value: float) -> float | None:
-    return value if math.isfinite(value) else None
-
-
-def _probability(value: float) -> float | None:
-    """Rounded down, so that 0.5992 never reads as 0.60 beside a band or threshold that starts there."""
-    return _number(round(value * 100, 6) // 1 / 100)
+def packed_scan(scan: Scan) -> str:
+    """A heat map's columns, each with the change and its description for every residue that was tried."""
+    positions: dict[int, dict[str, object]] = {}
+    for change, effect in sorted(scan.effects.items(), key=lambda item: item[0].position):
+        column = positions.setdefault(change.position, {"position": change.position, "reference": change.reference})
+        amount = None if math.isnan(effect.presequence_change) else round(effect.presequence_change, 4)
+        column[change.residue] = {"change": amount, "text": describe_effect(effect)}
+    return _pack({"label": scan.label, "residues": RESIDUE_ORDER, "columns": list(positions.values())})
 
 
 def _pack(value: object) -> str:
     """Base64 also keeps users' text from ever being parsed as markup."""
-    return base64.b64encode(zlib.compress(json.dumps(value, separators=(",", ":")).encode())).decode()
+    text = json.dumps(value, separators=(",", ":"), allow_nan=False)
+    return base64.b64encode(zlib.compress(text.encode())).decode()

@@ -1,114 +1,113 @@
-// One protein's view: its call, flags, probabilities, nearest known proteins and evidence.
+// One protein's view: its call in words, then the evidence. details.py says what there is to show.
 
-const note = (text) => html("p", { class: "note" }, text);
-const callLabel = (call) => [swatch(call.colour), call.label];
-
-function probabilityTable(id, rows) {
-  const cells = ([call, probability]) => [
-    html("td", {}, call.label),
-    html("td", {}, html("div", { class: "bar", style: `--share: ${100 * probability}%; --colour: ${call.colour}` })),
-    html("td", { align: "right" }, decimal(probability)),
-  ];
-  return html("table", { id, class: "probabilities" }, rows.map((row) => html("tr", {}, cells(row))));
+function barRow({ label, colour, share, text, threshold }) {
+  const mark = threshold !== null && html("span", { class: "threshold", style: `left: ${100 * threshold}%` });
+  const bar = html("div", { class: "bar", style: `--share: ${100 * share}%; --colour: ${colour}` }, mark);
+  return html("tr", {}, html("td", {}, label), html("td", {}, bar), html("td", { align: "right" }, text));
 }
 
-function probabilitiesPart(row, details, calls) {
-  const screened = row.pMitochondrial !== null;
-  const compartments = details.probabilities.map(([name, probability]) => [calls[name], probability]);
-  if (!screened && !compartments.length) return null;
-  return html(
-    "div",
-    {},
-    html("h3", {}, "Probabilities"),
-    screened && probabilityTable("screen", [[{ label: "Mitochondrial", colour: "#27394a" }, row.pMitochondrial]]),
-    compartments.length && [
-      note(row.mitochondrial ? "If it is mitochondrial, it is in the:" : "If it were mitochondrial after all, it would be in the:"),
-      probabilityTable("probabilities", compartments),
-    ],
+function probabilitiesPart(groups) {
+  const tables = groups.map(({ lead, bars }) => [note(lead), html("table", { class: "probabilities" }, bars.map(barRow))]);
+  return groups.length && html("div", { id: "probabilities" }, html("h3", {}, "Probabilities"), tables);
+}
+
+function tablePart(id, title, headings, rows, guide) {
+  if (!rows.length) return null;
+  const columns = [...headings.keys()].filter((column) => rows.some((row) => readCell(row[column]).text));
+  const cells = (row) => columns.map((column) => html("td", { "data-label": headings[column] }, cellContent(readCell(row[column]))));
+  const table = html(
+    "table",
+    { id, class: "stacks" },
+    html("thead", {}, html("tr", {}, columns.map((column) => html("th", { align: "left" }, headings[column])))),
+    html("tbody", {}, rows.map((row) => html("tr", {}, cells(row)))),
   );
+  return html("div", {}, html("h3", {}, title), table, note(guide));
 }
 
-function neighboursPart(neighbours, calls) {
-  const cells = ({ id, url, call, label, similarity }) => [
-    html("td", { style: "overflow-wrap: anywhere" }, url ? outsideLink(url, id) : id),
-    html("td", {}, swatch(calls[call]?.colour ?? "transparent"), label),
-    html("td", { align: "right" }, decimal(similarity)),
-  ];
-  const headings = [["Protein", "left"], ["Known location", "left"], ["Similarity", "right"]];
-  return html(
-    "div",
-    {},
-    html("h3", {}, "Nearest known proteins"),
-    html(
-      "table",
-      { id: "neighbours" },
-      html("thead", {}, html("tr", {}, headings.map(([text, align]) => html("th", { align }, text)))),
-      html("tbody", {}, neighbours.map((neighbour) => html("tr", {}, cells(neighbour)))),
-    ),
-    note("The training proteins that the model finds most similar, up to 1. This is not sequence identity, and they need not be homologues."),
-  );
-}
-
-function sequencePart(row, { sequence, explanation }, data) {
-  if (sequence === null) return [note("For plots along the sequence, make the report with --fasta or --explain.")];
-  if (!sequence) return [];
-  const letters = (evidence) => [html("h3", {}, evidence ? "Sequence, shaded by evidence" : "Sequence"), shadedSequence(sequence, evidence)];
-  if (!row.call) return letters(null);
-  const clearNegative = explanation && explanation.unread[1] - explanation.unread[0] === sequence.length;
-  const evidence = !explanation || clearNegative ? null : {
-    values: Array.from(explanation.levels, (level) => (level.charCodeAt(0) - data.evidenceZero) * explanation.step),
-    unread: explanation.unread,
-    call: data.calls[row.call].label,
-  };
-  const [first, last] = evidence?.unread ?? [0, 0];
-  const guide = [
-    evidence
-      ? "Evidence is each residue's push for or against the call, in log-odds; each protein has its own scale."
-      : clearNegative
-        ? "The quick first pass found it clearly not mitochondrial. For its evidence, run mito-predict with --no-first-pass."
-        : "For evidence and the nearest known proteins, run mito-predict and mito-report with --explain.",
-    last > first && `The model did not read residues ${thousands(first + 1)} to ${thousands(last)}.`,
-    `Hydropathy is the Kyte-Doolittle mean of ${HYDROPATHY_WINDOW} residues; net charge counts K and R against D and E in ${CHARGE_WINDOW}.`,
-    "A presequence tends to show as a positive N terminus, and a membrane helix as a hydrophobic peak.",
-  ];
+function proteinView(protein, tracks) {
+  const { id, gene, product, organism, length, url, call } = protein;
+  const facts = [(gene || product) && id, organism, length !== null && `${thousands(length)} residues`].filter(Boolean);
   return [
-    html("h3", {}, "Along the sequence"),
-    ...tracksFigure(row.id, sequence, sequenceTracks(sequence, evidence, data.hydropathy)),
-    note(guide.filter(Boolean).join(" ")),
-    ...letters(evidence),
-  ];
-}
-
-async function openProtein(row, data) {
-  const block = await unpack(byId("packed-details").childNodes[Math.floor(row.index / data.blockSize)]);
-  const details = block[row.index % data.blockSize];
-  const neighbours = details.explanation?.neighbours ?? [];
-  const dialog = byId("protein");
-  const facts = [row.description, row.length !== null && `${thousands(row.length)} residues`].filter(Boolean).join(" \u00b7 ");
-  dialog.replaceChildren(
-    html("header", {}, html("h2", { id: "protein-id" }, row.id), button("Close", "close", () => dialog.close())),
+    html(
+      "header",
+      {},
+      html("h2", { id: "protein-name" }, gene || id, product && [" ", html("span", {}, product)]),
+      button("Close", "close", () => byId("protein").close()),
+    ),
     html(
       "article",
       {},
-      html("p", { class: "note" }, facts, details.url && [" \u00b7 ", outsideLink(details.url, "UniProt entry")]),
-      html(
-        "p",
-        { class: "headline" },
-        html("strong", {}, callLabel(data.calls[row.call])),
-        row.band && `, with ${row.band.toLowerCase()} confidence`,
-      ),
-      row.flags.map((name) => data.flags[name]).map(({ label, meaning }) =>
-        html("p", { class: "notice" }, html("b", {}, label), meaning && `. ${meaning}`),
+      html("p", { class: "note" }, facts.join(" \u00b7 "), url && [facts.length && " \u00b7 ", outsideLink(url, "UniProt entry")]),
+      html("p", { class: "headline" }, html("strong", {}, swatch(call.colour), call.label)),
+      html("p", { id: "reasons" }, protein.sentences.join(" ")),
+      protein.known && html("p", { id: "known", class: protein.disagrees ? "notice" : "" }, html("b", {}, protein.known)),
+      protein.flags.map(([label, meaning]) => html("p", { class: "notice" }, html("b", {}, label), meaning && `. ${meaning}`)),
+      protein.diagram && diagramPart(protein),
+      tablePart(
+        "relatives",
+        "Relatives with a known location",
+        ["Protein", "Organism", "Identity", "Known location"],
+        protein.relatives,
+        "A relative says where the family is; the N terminus says whether this member goes there.",
       ),
       html(
         "div",
         { class: "columns" },
-        probabilitiesPart(row, details, data.calls),
-        neighbours.length && neighboursPart(neighbours, data.calls),
+        probabilitiesPart(protein.probabilities),
+        tablePart(
+          "neighbours",
+          "Most similar training proteins",
+          ["Protein", "Known location", "Similarity"],
+          protein.neighbours,
+          "Similar in the model's eyes, up to 1. This is not sequence identity, and they need not be homologues.",
+        ),
       ),
-      sequencePart(row, details, data),
+      sequencePart(protein, tracks),
     ),
-  );
-  if (!dialog.open) dialog.showModal();
-  dialog.scrollTop = 0;
+  ];
+}
+
+async function loadProtein(row, blockSize) {
+  const details = (await unpack("details", Math.floor(row.index / blockSize)))[row.index % blockSize];
+  const label = [details.gene, details.accession, row.copy > 1 && `copy ${row.copy}`].filter(Boolean).join(" ");
+  return { ...details, id: row.id, label, fileName: label.replaceAll(" ", "-") };
+}
+
+// The part of the address that opens this row. Records that share an id are told apart by number.
+const proteinState = (row) => ({ protein: row.id, copy: row.copy > 1 ? String(row.copy) : "" });
+
+// A click outside closes the dialog. The second half of the double click that opened it must do nothing.
+function closeOnBackdrop(dialog) {
+  let pressed = null;
+  const guard = (event) => {
+    if (event.type === "mousedown" && event.detail === 1) pressed = event.target;
+    if (event.detail > 1 && !pressed) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else if (event.type === "click" && event.target === dialog && pressed === dialog) dialog.close();
+  };
+  for (const type of ["mousedown", "click"]) dialog.addEventListener(type, guard, { capture: true });
+  dialog.addEventListener("close", () => (pressed = null));
+}
+
+function startProteinView(data) {
+  const dialog = byId("protein");
+  const reportTitle = document.title;
+  let wanted = null;
+  closeOnBackdrop(dialog);
+  dialog.addEventListener("close", () => wanted && !dialog.open && address.change({ protein: "", copy: "" }));
+  address.watch(["protein", "copy"], async ({ protein: id, copy }) => {
+    const row = (wanted = data.rows.find((other) => other.id === id && other.copy === Number(copy || 1)));
+    Object.assign(byId("unknown-protein"), { hidden: !id || Boolean(row), textContent: `This link names a protein that is not in the report: ${id}` });
+    if (!row) {
+      document.title = reportTitle;
+      return dialog.close();
+    }
+    const protein = await loadProtein(row, data.blockSize);
+    if (row !== wanted) return;
+    document.title = `${protein.label} \u00b7 ${reportTitle}`;
+    dialog.replaceChildren(...proteinView(protein, data.tracks));
+    if (!dialog.open) dialog.showModal();
+    dialog.scrollTop = 0;
+  });
 }

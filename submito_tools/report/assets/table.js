@@ -1,99 +1,108 @@
-// The table of proteins: searching, filtering, sorting and paging.
+// The table of proteins, with the columns and filters that columns.py lists.
 
 // Only one page is ever in the document, which keeps a proteome as quick as a handful.
 const PAGE_SIZE = 25;
-const TEXT_COLUMNS = ["id", "call"];
 
-function comparison(key, direction, calls) {
-  const callOrder = Object.keys(calls);
-  const value = key === "call" ? (row) => callOrder.indexOf(row.call) : (row) => (row[key] === "" ? null : row[key]);
+// `sort` is a column's key, with a minus before it for descending order.
+function sorted(rows, columns, sort) {
+  const column = columns.findIndex(({ key }) => key === sort.replace(/^-/, ""));
+  if (column < 0) return rows;
+  const direction = sort.startsWith("-") ? -1 : 1;
   const collator = new Intl.Collator("en", { numeric: true });
-  return (first, second) => {
-    const [a, b] = [value(first), value(second)];
+  const keyed = rows.map((row) => ({ row, cell: readCell(row.cells[column]) }));
+  keyed.sort(({ cell: a }, { cell: b }) => {
     // Empty cells go last in either direction.
-    if (a === null || b === null) return (a === null) - (b === null);
-    return direction * (typeof a === "string" ? collator.compare(a, b) : a - b);
-  };
+    if (!a.text || !b.text) return !a.text - !b.text;
+    return direction * (a.number === null ? collator.compare(a.text, b.text) : a.number - b.number);
+  });
+  return keyed.map(({ row }) => row);
 }
 
-function tableRow(row, data) {
-  const element = html(
-    "tr",
-    { class: "opens" },
-    html("td", { "data-flags": row.flagText }, html("button", { type: "button", class: "link" }, row.id), html("small", {}, row.name)),
-    html("td", {}, callLabel(data.calls[row.call])),
-    html("td", {}, row.band),
-    [decimal(row.pMitochondrial), decimal(row.pCompartment), thousands(row.length)].map((text) => html("td", { align: "right" }, text)),
-    html("td", {}, row.flagText),
-  );
+function tableRow(row, columns) {
+  const cells = row.cells.map(readCell);
+  const link = html("a", { href: address.link(proteinState(row)) }, cells[0].text);
+  cells[0].text = link;
+  const cell = ({ key, shown, numeric }, index) =>
+    html("td", { class: shown, "data-column": key, align: numeric ? "right" : "left" }, cellContent(cells[index]));
+  const element = html("tr", { class: "opens" }, columns.map(cell));
   element.addEventListener("click", (event) => {
-    // Dragging over a row to copy its text is not a request to open it.
-    if (event.target.matches("button") || getSelection().isCollapsed) openProtein(row, data);
+    // Opening the link in a new tab, or dragging over a row to copy its text, is not a request to open it here.
+    if (event.ctrlKey || event.metaKey || event.shiftKey || (event.target !== link && !getSelection().isCollapsed)) return;
+    event.preventDefault();
+    // The dialog gives the focus back to where it was.
+    link.focus({ preventScroll: true });
+    address.change(proteinState(row));
   });
   return element;
 }
 
-function startTable(data) {
-  const table = byId("protein-table");
-  const headings = [...table.tHead.rows[0].cells];
-  let sorted = data.rows;
-  let matching = sorted;
-  let first = 0;
-
-  data.rows.forEach((row, index) => {
-    row.index = index;
-    row.flagText = row.flags.map((name) => data.flags[name].label).join(", ");
-    row.searchText = [row.id, row.description, row.flagText, ...row.flags].join(" ").toLowerCase();
+function startSorting(columns) {
+  const headings = [...byId("protein-table").tHead.rows[0].cells];
+  columns.forEach(({ key, numeric }, index) => {
+    const [first, second] = numeric ? [`-${key}`, key] : [key, `-${key}`];
+    const sort = () => address.change({ sort: address.get("sort") === first ? second : first, page: "" });
+    headings[index].replaceChildren(button(headings[index].textContent, "link", sort));
   });
+  address.watch(["sort"], ({ sort }) =>
+    columns.forEach(({ key }, index) =>
+      headings[index].setAttribute("aria-sort", sort === key ? "ascending" : sort === `-${key}` ? "descending" : "none"),
+    ),
+  );
+}
 
-  function show(start) {
-    first = start;
-    const page = matching.slice(first, first + PAGE_SIZE);
-    table.tBodies[0].replaceChildren(...page.map((row) => tableRow(row, data)));
-    byId("shown").textContent = page.length
-      ? `${thousands(first + 1)} to ${thousands(first + page.length)} of ${thousands(matching.length)}. Click a protein for its details.`
-      : "No protein matches the search and filters.";
-    byId("previous").disabled = first === 0;
-    byId("next").disabled = first + PAGE_SIZE >= matching.length;
-    byId("save-ids").disabled = !page.length;
+function startControls(filters) {
+  const search = byId("search");
+  // A new search drops the sorting, so that its best matches come first.
+  search.addEventListener("input", () => address.change({ search: search.value, sort: "", page: "" }, "search"));
+  address.watch(["search"], (state) => {
+    if (search.value !== state.search) search.value = state.search;
+    search.rows = Math.min(state.search.split("\n").length, 4);
+  });
+  for (const [key, choices] of Object.entries(filters)) {
+    const menu = byId(`${key}-filter`);
+    menu.addEventListener("change", () => address.change({ [key]: menu.value, page: "" }));
+    address.watch([key], (state) => (menu.value = Object.hasOwn(choices, state[key]) ? state[key] : ""));
+  }
+}
+
+function startTable({ rows, columns, filters, blockSize }) {
+  const table = byId("protein-table");
+  const search = searcher(rows);
+  let matching, page, pages;
+
+  function draw(state) {
+    const chosen = Object.entries(filters).flatMap(([key, choices]) => (Object.hasOwn(choices, state[key]) ? choices[state[key]] : []));
+    const passes = (row) => chosen.every((kept) => kept[row.index] === "1");
+    const found = search(state.search);
+    matching = sorted(found.rows.filter(passes), columns, state.sort);
+    pages = Math.ceil(matching.length / PAGE_SIZE);
+    page = clamp(parseInt(state.page) || 1, 1, pages);
+    const first = (page - 1) * PAGE_SIZE;
+    const shown = matching.slice(first, first + PAGE_SIZE);
+    table.tBodies[0].replaceChildren(...shown.map((row) => tableRow(row, columns)));
+    byId("remarks").replaceChildren(...searchRemarks(found.terms, passes).map((remark) => html("p", { class: "notice" }, remark)));
+    byId("shown").textContent = shown.length
+      ? `${thousands(first + 1)} to ${thousands(first + shown.length)} of ${thousands(matching.length)}`
+      : "No protein matches.";
+    // A button that is really disabled would lose the focus.
+    byId("previous").setAttribute("aria-disabled", page === 1);
+    byId("next").setAttribute("aria-disabled", page >= pages);
+    for (const saver of byId("savers").querySelectorAll("button")) saver.disabled = !shown.length;
   }
 
-  function turnPage(direction) {
-    show(first + direction * PAGE_SIZE);
-    table.tHead.scrollIntoView({ block: "nearest" });
+  function turnPage(event, step) {
+    if (page + step < 1 || page + step > pages) return;
+    address.change({ page: page + step > 1 ? String(page + step) : "" });
+    // The pager sticks to the bottom of the window, so it stays in view with the first row.
+    table.scrollIntoView({ block: "start" });
+    event.target.scrollIntoView({ block: "nearest" });
   }
 
-  function filter() {
-    // Commas separate alternatives, so a list of genes can be looked up at once.
-    const queries = byId("search").value.toLowerCase().split(",").map((query) => query.match(/\S+/g)).filter(Boolean);
-    const [call, band] = [byId("call-filter").value, byId("band-filter").value];
-    const withTraining = byId("training-filter").value === "Show";
-    matching = sorted.filter(
-      (row) =>
-        (call === "any" || call === row.call || (call === "mitochondrial" && row.mitochondrial)) &&
-        (band === "any" || band === row.band) &&
-        (withTraining || !row.flags.includes("in_training")) &&
-        (!queries.length || queries.some((words) => words.every((word) => row.searchText.includes(word)))),
-    );
-    show(0);
-  }
-
-  function sortBy(heading) {
-    const key = heading.dataset.key;
-    const before = heading.getAttribute("aria-sort");
-    const ascending = before ? before === "descending" : TEXT_COLUMNS.includes(key);
-    for (const other of headings) other.removeAttribute("aria-sort");
-    heading.setAttribute("aria-sort", ascending ? "ascending" : "descending");
-    sorted = [...data.rows].sort(comparison(key, ascending ? 1 : -1, data.calls));
-    filter();
-  }
-
-  for (const heading of headings) heading.replaceChildren(button(heading.textContent, "link", () => sortBy(heading)));
-  byId("filters").addEventListener("input", filter);
-  byId("previous").addEventListener("click", () => turnPage(-1));
-  byId("next").addEventListener("click", () => turnPage(1));
-  byId("save-ids").addEventListener("click", () => save("ids.txt", "text/plain", matching.map((row) => `${row.id}\n`).join("")));
-  filter();
-  byId("without-scripts").remove();
-  byId("filters").hidden = byId("pager").hidden = false;
+  startSorting(columns);
+  startControls(filters);
+  address.watch(["search", "sort", "page", ...Object.keys(filters)], draw);
+  byId("previous").addEventListener("click", (event) => turnPage(event, -1));
+  byId("next").addEventListener("click", (event) => turnPage(event, 1));
+  byId("save-table").addEventListener("click", () => saveTable(matching));
+  byId("save-mature")?.addEventListener("click", () => saveMatureSequences(matching, blockSize));
 }

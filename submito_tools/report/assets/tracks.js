@@ -1,57 +1,29 @@
-// Evidence, hydropathy and charge along one sequence.
+// The plots along one sequence that tracks.py lists, and the sequence itself.
 
-const TOWARDS = "#d55e00";
-const AGAINST = "#0072b2";
-const CHARGES = { K: 1, R: 1, D: -1, E: -1 };
-// About one membrane-spanning helix, and about three turns of a presequence's helix.
-const HYDROPATHY_WINDOW = 19;
-const CHARGE_WINDOW = 11;
 const TERMINUS_LENGTH = 80;
-const TRACK = { left: 50, right: 14, title: 24, height: 72, gap: 10, axis: 54 };
+const TRACK = { left: 50, right: 20, height: 72, gap: 10, letters: 12 };
 
-const total = (values) => values.reduce((sum, value) => sum + value, 0);
-const peak = (values) => values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+const twoDigits = (value) => String(Math.abs(value) < 10 ? Number(value.toPrecision(2)) : Math.round(value));
+const wasRead = ({ unread: [first, last] }, index) => index < first || index >= last;
 
 // Windows are cut short at the ends, so that the termini, where the signals lie, are drawn too.
-function windowed(sequence, scale, width, reduce) {
+function windowed(sequence, { scale, window, averaged }) {
   const values = Array.from(sequence, (residue) => scale[residue] ?? 0);
-  const half = (width - 1) / 2;
-  return values.map((_, index) => reduce(values.slice(Math.max(0, index - half), index + half + 1)));
+  const half = (window - 1) / 2;
+  return values.map((_, index) => {
+    const inWindow = values.slice(Math.max(0, index - half), index + half + 1);
+    return Math.round((10 * inWindow.reduce((sum, value) => sum + value)) / (averaged ? inWindow.length : 1)) / 10;
+  });
 }
 
-function sequenceTracks(sequence, evidence, hydropathyScale) {
-  const hydropathy = windowed(sequence, hydropathyScale, HYDROPATHY_WINDOW, (values) => total(values) / values.length);
-  const charge = windowed(sequence, CHARGES, CHARGE_WINDOW, total);
-  return [
-    evidence && {
-      name: "evidence",
-      title: "Evidence",
-      signs: [`for "${evidence.call.toLowerCase()}"`, "against"],
-      colours: [TOWARDS, AGAINST],
-      values: evidence.values,
-      unread: evidence.unread,
-      limit: peak(evidence.values) || 1,
-      format: (value) => String(Number(value.toPrecision(2))),
-    },
-    {
-      name: "hydropathy",
-      title: "Hydropathy",
-      signs: ["hydrophobic", "hydrophilic"],
-      colours: ["#27394a", "#aab6c1"],
-      values: hydropathy,
-      limit: Math.max(3, Math.ceil(peak(hydropathy))),
-      format: (value) => value.toFixed(1),
-    },
-    {
-      name: "charge",
-      title: "Net charge",
-      signs: ["positive", "negative"],
-      colours: ["#009e73", "#cc79a7"],
-      values: charge,
-      limit: Math.max(4, peak(charge)),
-      format: String,
-    },
-  ].filter(Boolean);
+// The tracks that this protein has values for.
+function filledTracks({ sequence, values: fromModel }, tracks) {
+  return tracks.flatMap((track) => {
+    if (!track.scale && !fromModel[track.name]) return [];
+    const { levels, zero, step, unread = [0, 0] } = fromModel[track.name] ?? {};
+    const values = levels ? Array.from(levels, (level) => (level.charCodeAt(0) - zero) * step) : windowed(sequence, track);
+    return { ...track, values, unread, limit: track.reach ? Math.max(track.reach, Math.ceil(peak(values))) : peak(values) };
+  });
 }
 
 // One outline of steps. Where residues outnumber pixels, a step keeps its extreme, so no peak is lost.
@@ -71,120 +43,128 @@ function drawUnread([first, last], view) {
   const width = view.x(Math.min(last, view.stop)) - left;
   if (width <= 0) return [];
   return [
-    svg("rect", { x: left, y: TRACK.title, width, height: TRACK.height, fill: "#dde2e6" }),
-    width > 60 && svg("text", { x: left + width / 2, y: TRACK.title + 20, "text-anchor": "middle" }, "not read"),
+    svg("rect", { x: left, width, height: TRACK.height, fill: "#dde2e6" }),
+    width > 60 && svg("text", { x: left + width / 2, y: 20, "text-anchor": "middle" }, "not read"),
   ];
 }
 
-function drawTrack(track, top, view) {
-  const y = (value) => Number((TRACK.title + (TRACK.height / 2) * (1 - value / track.limit)).toFixed(1));
-  const key = track.signs.flatMap((sign, index) => [
-    svg("tspan", { dx: 8, fill: track.colours[index] }, "\u25a0 "),
-    svg("tspan", {}, sign),
-  ]);
+function drawTrack(track, top, view, narrow) {
+  const y = (value) => Number(((TRACK.height / 2) * (1 - value / track.limit)).toFixed(1));
+  const keyPlace = narrow ? { y: -8 } : { x: view.left + view.width, y: -8, "text-anchor": "end" };
   return svg(
     "g",
     { transform: `translate(0 ${top})`, "data-track": track.name },
-    svg("text", { y: 14 }, svg("tspan", { "font-weight": "bold" }, track.title), key),
-    svg("rect", { x: TRACK.left, y: TRACK.title, width: view.width, height: TRACK.height, fill: "#f6f8f9" }),
-    track.unread && drawUnread(track.unread, view),
+    svg("text", { y: narrow ? -24 : -8 }, svg("tspan", { "font-weight": "bold" }, track.name), ` (${track.unit})`),
+    svg("text", keyPlace, track.signs.map((sign, index) => keyEntry(track.colours[index], sign))),
+    svg("rect", { x: view.left, width: view.width, height: TRACK.height, fill: "#f6f8f9" }),
+    drawUnread(track.unread, view),
     [1, -1].map((sign, index) => svg("path", { d: steps(track.values, sign, view, y), fill: track.colours[index] })),
-    svg("path", { d: `M${TRACK.left} ${y(0)}h${view.width}`, stroke: "#56626d", "stroke-width": 0.5 }),
+    svg("path", { d: `M${view.left} ${y(0)}h${view.width}`, stroke: MUTED, "stroke-width": 0.5 }),
     [track.limit, 0, -track.limit].map((value) =>
-      svg("text", { x: TRACK.left - 5, y: y(value * 0.88) + 4, "text-anchor": "end", "font-size": 11 }, track.format(value)),
+      svg("text", { x: view.left - 5, y: y(value * 0.88) + 4, "text-anchor": "end", "font-size": 11 }, twoDigits(value)),
     ),
   );
 }
 
-function drawAxis(name, sequence, top, view) {
-  const count = view.stop - view.start;
-  const least = Math.max(1, (60 * count) / view.width);
-  const spacing = [1, 2, 5, 10].map((step) => step * 10 ** Math.floor(Math.log10(least))).find((step) => step >= least);
-  const lettered = view.width / count >= 9;
-  const marks = [];
-  for (let index = view.start; index < view.stop; index++) {
-    const x = view.x(index + 0.5);
-    if (lettered) marks.push(svg("text", { x, y: 4, "font-family": "monospace" }, sequence[index]));
-    if (index === 0 || (index + 1) % spacing === 0) {
-      const y = lettered ? 8 : -TRACK.gap;
-      marks.push(svg("path", { d: `M${x} ${y}v5`, stroke: "#56626d" }), svg("text", { x, y: y + 18 }, thousands(index + 1)));
-    }
-  }
-  const caption = svg("text", { x: TRACK.left + view.width / 2, y: lettered ? 44 : 28 }, `Position in ${name}`);
-  return svg("g", { transform: `translate(0 ${top})`, "text-anchor": "middle" }, marks, caption);
+function drawTracks(protein, tracks, view) {
+  const narrow = view.width < 520;
+  const pitch = (narrow ? 38 : 22) + TRACK.height + TRACK.gap;
+  const bottom = pitch * tracks.length - TRACK.gap;
+  const tops = tracks.map((_, index) => pitch * (index + 1) - TRACK.gap - TRACK.height);
+  const letters = view.width / (view.stop - view.start) >= 9 ? [...protein.sequence.slice(view.start, view.stop)] : [];
+  const axisTop = bottom + (letters.length ? TRACK.letters + 4 : 0);
+  const letter = (residue, offset) =>
+    svg("text", { x: view.x(view.start + offset + 0.5), y: bottom + TRACK.letters, "font-family": "monospace", "text-anchor": "middle" }, residue);
+  return {
+    name: `${protein.fileName}-residues-${view.start + 1}-${view.stop}`,
+    title: `${protein.label}: residues ${view.start + 1} to ${view.stop}`,
+    height: axisTop + AXIS_HEIGHT,
+    content: [
+      tracks.map((track, index) => drawTrack(track, tops[index], view, narrow)),
+      letters.map(letter),
+      positionAxis(view, axisTop),
+      svg("path", { class: "cursor", d: tops.map((top) => `M0 ${top}v${TRACK.height}`).join(""), stroke: INK, visibility: "hidden" }),
+    ],
+  };
 }
 
-function drawTracks(name, sequence, tracks, [start, stop], fullWidth, readout) {
-  const width = fullWidth - TRACK.left - TRACK.right;
-  const x = (index) => Number((TRACK.left + (width * (index - start)) / (stop - start)).toFixed(1));
-  const view = { start, stop, width, x };
-  const pitch = TRACK.title + TRACK.height + TRACK.gap;
-  const height = pitch * tracks.length + TRACK.axis;
-  const drawing = svg(
-    "svg",
-    {
-      viewBox: `0 0 ${fullWidth} ${height}`,
-      width: fullWidth,
-      height,
-      role: "img",
-      "aria-label": `${tracks.map((track) => track.title).join(", ")} along residues ${start + 1} to ${stop}`,
-      "font-family": "Helvetica, Arial, sans-serif",
-      "font-size": 12,
-      fill: "#1d2730",
-    },
-    tracks.map((track, index) => drawTrack(track, pitch * index, view)),
-    drawAxis(name, sequence, pitch * tracks.length, view),
-  );
-  drawing.addEventListener("pointermove", (event) => {
-    const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(drawing.getScreenCTM().inverse());
-    const index = start + Math.floor(((point.x - TRACK.left) / width) * (stop - start));
-    if (index < start || index >= stop) return;
-    const values = tracks.map(({ name, format, values, unread = [0, 0] }) =>
-      `${name} ${index >= unread[0] && index < unread[1] ? "not read" : format(values[index])}`,
-    );
-    readout.textContent = `${sequence[index]}${index + 1}: ${values.join(", ")}`;
-  });
-  return drawing;
+function describeResidue({ sequence, diagram }, tracks, index) {
+  const values = tracks.map((track) => `${track.name.toLowerCase()} ${wasRead(track, index) ? twoDigits(track.values[index]) : "not read"}`);
+  const regions = (diagram?.regions ?? []).filter(({ start, end }) => start <= index + 1 && index < end);
+  return `${sequence[index]}${index + 1}: ${[...values, ...regions.map(({ label }) => label.toLowerCase())].join(", ")}`;
 }
 
-function tracksFigure(name, sequence, tracks) {
-  const length = sequence.length;
-  const readout = html("p", { class: "note readout" }, "Point at the plot for a residue's values.");
-  const canvas = html("div", { style: "width: 100%" });
-  const figure = html("figure", { "data-name": `${name}-sequence` }, canvas);
-  figure.append(saveButton(figure));
-  const regions = {
+function tracksFigure(protein, tracks) {
+  const length = protein.sequence.length;
+  const spans = {
     "Whole protein": [0, length],
     [`First ${TERMINUS_LENGTH}`]: [0, TERMINUS_LENGTH],
     [`Last ${TERMINUS_LENGTH}`]: [length - TERMINUS_LENGTH, length],
   };
-  let chosen = "Whole protein";
-  const zooms = Object.keys(regions).map((label) => button(label, "", () => draw(label)));
+  const zooms = Object.keys(spans).map((label) => button(label, "", () => zoom(label)));
+  const readout = html("p", { class: "note readout", role: "status" }, "For a residue's values, point at the plot, tap it, or use the arrow keys on it.");
+  const position = html("input", { id: "residue", type: "number", min: 1, max: length });
+  let span, view;
+  let cursor = -1;
+  const { figure, canvas, redraw } = fittedFigure((width) => {
+    view = sequenceView(...span, TRACK.left, width - TRACK.left - TRACK.right);
+    return drawTracks(protein, tracks, view);
+  });
 
-  function draw(label) {
-    chosen = label;
-    for (const zoom of zooms) zoom.setAttribute("aria-pressed", zoom.textContent === label);
-    if (canvas.clientWidth) canvas.replaceChildren(drawTracks(name, sequence, tracks, regions[label], canvas.clientWidth, readout));
+  function zoom(label) {
+    span = spans[label];
+    for (const other of zooms) other.setAttribute("aria-pressed", other.textContent === label);
+    redraw();
   }
 
-  // Drawn at the width it gets, so that its text stays legible on a phone.
-  new ResizeObserver(() => requestAnimationFrame(() => draw(chosen))).observe(canvas);
-  return [length > TERMINUS_LENGTH && html("div", { class: "controls" }, zooms), readout, figure];
+  function show(index) {
+    cursor = clamp(index, span[0], span[1] - 1);
+    if (document.activeElement !== position) position.value = cursor + 1;
+    readout.textContent = describeResidue(protein, tracks, cursor);
+    filled(canvas.querySelector(".cursor"), { transform: `translate(${view.x(cursor + 0.5)})`, visibility: "visible" });
+  }
+
+  zoom("Whole protein");
+  steer(canvas, "Values along the sequence", {
+    move: (right, down) => show(cursor + right + down),
+    point: (x) => show(view.start + Math.floor(((x - view.left) / view.width) * (view.stop - view.start))),
+  });
+  // On a phone a fingertip covers dozens of residues.
+  position.addEventListener("input", () => {
+    if (!position.value || !position.validity.valid) return;
+    const index = position.valueAsNumber - 1;
+    if (index < span[0] || index >= span[1]) zoom("Whole protein");
+    show(index);
+  });
+  return [html("div", { class: "controls" }, length > TERMINUS_LENGTH && zooms, html("label", {}, "Residue", position)), readout, figure];
 }
 
-function shadedSequence(sequence, evidence) {
-  const limit = evidence ? peak(evidence.values) : 0;
+function shadedSequence(sequence, track) {
   const residue = (letter, value) => {
     if (!value) return letter;
-    const opacity = Math.round((170 * Math.abs(value)) / limit).toString(16).padStart(2, "0");
-    return html("span", { style: `background: ${value > 0 ? TOWARDS : AGAINST}${opacity}` }, letter);
+    const opacity = Math.round((170 * Math.abs(value)) / track.limit).toString(16).padStart(2, "0");
+    return html("span", { style: `background: ${track.colours[value > 0 ? 0 : 1]}${opacity}` }, letter);
   };
   const groups = sequence.match(/.{1,10}/g).map((letters, group) =>
-    html(
-      "span",
-      { "data-position": 10 * group + 1 },
-      Array.from(letters, (letter, offset) => residue(letter, evidence?.values[10 * group + offset])),
-    ),
+    html("span", { "data-position": 10 * group + 1 }, Array.from(letters, (letter, offset) => residue(letter, track?.values[10 * group + offset]))),
   );
   return html("div", { class: "sequence" }, groups);
+}
+
+function sequencePart(protein, listedTracks) {
+  if (protein.sequence === null) return note("For plots along the sequence, make the report with --fasta or --explain.");
+  if (!protein.sequence) return null;
+  const tracks = protein.scored ? filledTracks(protein, listedTracks) : [];
+  const shading = tracks.find((track) => !track.scale);
+  const [first, last] = shading?.unread ?? [0, 0];
+  const unread = last > first ? `Residues ${thousands(first + 1)} to ${thousands(last)} were not read for it.` : "";
+  return [
+    tracks.length && [
+      html("h3", {}, "Along the sequence"),
+      tracksFigure(protein, tracks),
+      note(tracks.map((track) => (track === shading ? `${track.guide} ${unread}` : track.guide)).join(" ")),
+    ],
+    html("h3", {}, shading ? `Sequence, shaded by ${shading.name.toLowerCase()}` : "Sequence"),
+    shadedSequence(protein.sequence, shading),
+  ];
 }
