@@ -63,6 +63,13 @@ def test_parts_from_two_models_are_refused():
     assert re.search(f"one has the model '{name}'.* two has 'other:12345678'", call("merge one two -o out", status=1))
 
 
+def test_parts_made_with_different_options_are_refused():
+    save("one.fasta", "".join(Path("fasta").read_text().splitlines(keepends=True)[:2]))
+    call("predict one.fasta -o one")
+    call("predict one.fasta --assume-mitochondrial -o two")
+    assert re.search("one has the .* two has", call("merge one two -o out", status=1))
+
+
 def test_parts_with_two_thresholds_are_refused_unless_they_are_folds():
     def save_parts(model):
         for name, threshold in (("one", 0.5), ("two", 0.9)):

@@ -151,7 +151,7 @@ def test_names_in_a_model_never_reach_the_disk(workspace):
     assert not list(workspace.parent.rglob("escaped"))
 
 
-def bomb(name, declared):
+def bomb(name, declared, checksum_fits=False):
     """A zip whose one member unpacks to 2 GiB of spaces, whatever size it declares."""
     packer = zlib.compressobj(wbits=-15)
     block = packer.compress(b" " * 2**20) + packer.flush(zlib.Z_FULL_FLUSH)
@@ -159,6 +159,8 @@ def bomb(name, declared):
     entry = content.rindex(b"PK\x01\x02")
     struct.pack_into("<H", content, entry + 10, zipfile.ZIP_DEFLATED)
     struct.pack_into("<I", content, entry + 24, declared)
+    if checksum_fits:
+        struct.pack_into("<I", content, entry + 16, zlib.crc32(b" " * declared))
     return content
 
 
@@ -179,6 +181,13 @@ def array_header(shape):
 def endless(start, unit):
     """About 2 GiB, as gzip."""
     return gzip.compress(start) + gzip.compress(unit * (2**20 // len(unit))) * 2048
+
+
+def understated_workbook():
+    content = io.BytesIO(bomb("[Content_Types].xml", 100, checksum_fits=True))
+    with zipfile.ZipFile(content, "a") as archive:
+        archive.writestr("xl/workbook.xml", "")
+    return content.getvalue()
 
 
 def changed_workbook(rows_xml, shared_text=""):
@@ -202,7 +211,7 @@ PAST_THE_LIMITS = {
     "archive": (SPLIT, lambda: declaring(5 * 2**30, "proteins.faa"), "limit of 4 GiB"),
     "understated archive": (SPLIT, lambda: bomb("proteins.faa", 100), "damaged"),
     "workbook": (SPLIT, lambda: bomb("xl/workbook.xml", 2**31), "limit of 256 MiB"),
-    "understated workbook": (SPLIT, lambda: bomb("xl/workbook.xml", 100), "damaged"),
+    "understated workbook": (SPLIT, understated_workbook, "damaged workbook"),
     "repeated cell": (
         SPLIT,
         lambda: changed_workbook('<row><c t="s"><v>0</v></c></row>' * 10**5, "M" * 30_000),

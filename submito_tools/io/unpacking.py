@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import re
+import shutil
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -68,7 +69,7 @@ def unpacked_text(file: IO[bytes], is_wanted_sheet: SheetTest | None) -> Iterato
             raise NotTextError(cause)
         if "xl/workbook.xml" in names:
             check_members(archive.infolist(), MAX_WORKBOOK_BYTES)
-            yield _workbook_text(file, archive, is_wanted_sheet)
+            yield _workbook_text(archive, is_wanted_sheet)
         else:
             with archive.open(_wanted_member(archive)) as member:
                 yield _decoded(member)
@@ -160,15 +161,12 @@ def _is_protein_fasta(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bool
         return bool(_PROTEIN_FASTA.match(content.read(_BLOCK_BYTES).replace(b"Sequence unavailable", b"")))
 
 
-def _workbook_text(file: IO[bytes], archive: zipfile.ZipFile, is_wanted: SheetTest | None) -> TextIO:
+def _workbook_text(archive: zipfile.ZipFile, is_wanted: SheetTest | None) -> TextIO:
     import openpyxl
 
-    # openpyxl reads some members whole, which is safe only once their declared sizes have proved true.
-    if archive.testzip():
-        raise zipfile.BadZipFile("a checksum is wrong")
     try:
         with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+            book = openpyxl.load_workbook(_repacked(archive), read_only=True, data_only=True, keep_links=False)
             sheets = _sheet_texts(_rows(sheet for sheet in book.worksheets if sheet.sheet_state == "visible"))
     except (UnpackingError, MemoryError):
         raise
@@ -182,6 +180,16 @@ def _workbook_text(file: IO[bytes], archive: zipfile.ZipFile, is_wanted: SheetTe
     text = sheets[wanted[0]] if wanted else next(iter(sheets.values()), io.StringIO())
     text.seek(0)
     return text
+
+
+def _repacked(archive: zipfile.ZipFile) -> IO[bytes]:
+    """A copy whose sizes are true. openpyxl reads members whole, and zipfile then unpacks past the declared size."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as copy:
+        for member in archive.infolist():
+            with archive.open(member) as source, copy.open(member.filename, "w") as target:
+                shutil.copyfileobj(source, target)
+    return content
 
 
 def _rows(sheets: Iterable[Any]) -> Iterator[tuple[str, list[str]]]:
