@@ -126,6 +126,10 @@ def _at_least(least: float) -> Option:
     return Option(str(least), f"{least} or more", lambda entry: entry.prediction.confidence >= least)
 
 
+def _is_sure(entry: Entry) -> bool:
+    return bool(entry.prediction.compartment) and Flag.UNCERTAIN not in entry.prediction.flags
+
+
 _FILTERS = (
     Filter(
         "call",
@@ -141,7 +145,7 @@ _FILTERS = (
         "Confidence",
         [
             *map(_at_least, _CONFIDENCE_STEPS),
-            Option("sure", "Not uncertain", lambda entry: Flag.UNCERTAIN not in entry.prediction.flags),
+            Option("sure", "Not uncertain", _is_sure),
             Option("uncertain", "Uncertain", lambda entry: Flag.UNCERTAIN in entry.prediction.flags),
         ],
     ),
