@@ -1,61 +1,99 @@
 # Rebuilds the shipped models with the suite's own executables. See docs/training.md.
 # Run it through the top Makefile: make default-model DATA=/path/to/data
-.DELETE_ON_ERROR:
-DATA ?= ../shared/data
-OUT ?= build/model
-SWISSPROT_PACKAGE ?= build/metastudent-data/usr/share/metastudent-data/dataset_201401
-MODELS := submito_tools/data/models
-SETS := $(DATA)/benchmarks
+include training/data.mk
+# Make must not delete the files between two pattern rules.
+.SECONDARY:
 
-$(SWISSPROT_PACKAGE):
-	mkdir -p build && cd build && apt-get download metastudent-data && dpkg -x metastudent-data_*.deb metastudent-data
+SHIPPED := submito_tools/data
+# A result is made again when the code that it went through has changed.
+code_in = $(shell find $(addprefix submito_tools/,$(1)) -name '*.py')
+FOLD_CODE := $(call code_in,cli/cluster_cv.py homology/blast.py homology/folds.py homology/searches.py)
+MODEL_CODE := $(call code_in,bundle cli/train.py evaluation/cross_validation.py features graphs homology io methods predict \
+	recipes numeric.py records.py) $(SHIPPED)/recipes/default.yaml
+EVAL_CODE := $(call code_in,cli/evaluate.py evaluation confusion.py)
+SEED := 0
 
-build/swissprot2014.%: | $(SWISSPROT_PACKAGE)
-	python training/debian_swissprot.py $(SWISSPROT_PACKAGE) $* > $@
-
-# Earlier downloads win when two give a protein the same level of evidence.
-LISTED := m4-585 submitopred-570 m495 sml3-983
-DOWNLOADS := $(DATA)/uniprot/human_mito.tsv $(DATA)/uniprot/human_other.tsv.gz $(DATA)/uniprot/yeast.tsv \
-	$(LISTED:%=$(SETS)/%.tsv) build/swissprot2014.tsv
-DATASET := mito-dataset $(DOWNLOADS) --evidence any --sequences $(LISTED:%=$(SETS)/%.fasta) $(DATA)/proteomes/yeast.fasta.gz
-
-# The proteins that are tested: SM424-18, and negatives from every download and location.
-$(OUT)/tested.fasta $(OUT)/tested.tsv $(OUT)/sm424-18.fasta &: build/swissprot2014.tsv
-	$(DATASET) --exclude $(SETS)/sm424-18.fasta --only-negatives --max-negatives 1500 \
-		--fasta $(OUT)/negatives.fasta --labels $(OUT)/negatives.tsv
-	mito-dataset $(SETS)/sm424-18.tsv --sequences $(SETS)/sm424-18.fasta --evidence any --max-identity 1 \
-		--fasta $(OUT)/sm424-18.fasta --labels $(OUT)/sm424-18.tsv
-	cat $(OUT)/sm424-18.fasta $(OUT)/negatives.fasta > $(OUT)/tested.fasta
-	{ cat $(OUT)/sm424-18.tsv; tail -n +2 $(OUT)/negatives.tsv; } > $(OUT)/tested.tsv
-
-# The proteins that are only trained on.
-$(OUT)/extra.fasta $(OUT)/extra.tsv &: $(OUT)/tested.fasta
-	$(DATASET) --exclude $< --keep-unplaced --keep-dual --max-identity 0.6 --max-negatives 12000 \
-		--fasta $(OUT)/extra.fasta --labels $(OUT)/extra.tsv
-
-# Human and yeast proteins with a compartment, for the test of second compartments.
-$(OUT)/uniprot.fasta $(OUT)/uniprot.tsv &:
-	mito-dataset $(DATA)/uniprot/human_mito.tsv $(DATA)/uniprot/yeast.tsv --sequences $(DATA)/proteomes/yeast.fasta.gz \
-		--evidence any --keep-dual --max-negatives 0 --max-identity 1 \
-		--fasta $(OUT)/uniprot.fasta --labels $(OUT)/uniprot.tsv
-
-$(OUT)/%.npz: $(OUT)/%.fasta
+$(OUT)/%.npz: $(OUT)/%.fasta $(SHIPPED)/recipes/default.yaml
 	mito-features $< --recipe default -o $@
 
-$(OUT)/%.npz: $(SETS)/%.fasta
-	mito-features $< --recipe default -o $@
+# The whole model, in three settings: the most identity that a training protein may have to a tested one.
+SETTINGS := 0.7 0.3 0
+ALL_PROTEINS := $(OUT)/tested.npz $(OUT)/extra.npz $(OUT)/tested.tsv $(OUT)/extra.tsv
+TRAIN := mito-train $(OUT)/tested.npz $(OUT)/extra.npz --labels $(OUT)/tested.tsv $(OUT)/extra.tsv --seed $(SEED)
+SPLIT := mito-cluster-cv $(OUT)/tested.fasta --labels $(OUT)/tested.tsv --extra $(OUT)/extra.fasta --seed $(SEED)
 
-.PHONY: default-model
-default-model: PARTS = compartments screen harder ablation second install
-default-model: $(patsubst %,$(OUT)/%.npz,tested extra submitopred-570 m4-585 uniprot)
-	python training/default_model.py --benchmarks $(SETS) --out $(OUT) $(PARTS)
+$(OUT)/hits.tsv: $(OUT)/tested.fasta $(OUT)/extra.fasta $(FOLD_CODE)
+	$(SPLIT) --extra-search exact --save-hits $@ -o /dev/null
 
-PUBLISHED := SUBMITO_CACHE=build/cache python training/published.py --data $(DATA) --db build/swissprot2014.fasta --out build/published
+$(OUT)/identity-%.folds.tsv: $(OUT)/hits.tsv $(OUT)/tested.tsv
+	$(SPLIT) --hits $< --min-identity $* -o $@
+
+$(SETTINGS:%=$(OUT)/identity-%.oof.tsv) &: $(SETTINGS:%=$(OUT)/identity-%.folds.tsv) $(ALL_PROTEINS) $(MODEL_CODE)
+	$(TRAIN) --share-heads $(foreach s,$(SETTINGS),--folds $(OUT)/identity-$(s).folds.tsv --oof $(OUT)/identity-$(s).oof.tsv)
+
+$(OUT)/identity-%.metrics.tsv: $(OUT)/identity-%.oof.tsv $(EVAL_CODE)
+	mito-eval $< --labels $(OUT)/tested.tsv --folds $(OUT)/identity-$*.folds.tsv --by set -o $@
+
+$(OUT)/default.zip: $(ALL_PROTEINS) $(MODEL_CODE)
+	$(TRAIN) -o $@
+
+# The signal head, in TargetP's own folds. The other proteins lend it only their signals.
+$(OUT)/signals.folds.tsv: $(OUT)/targetp2.fasta $(OUT)/targetp2.folds.tsv $(OUT)/targetp2-extra.fasta $(FOLD_CODE)
+	mito-cluster-cv $< --keep-folds $(word 2,$^) --extra $(word 3,$^) --extra-search $(SIGNAL_SEARCH) -o $@
+SIGNAL_SEARCH ?= fast
+
+$(OUT)/signals-extra.tsv: $(OUT)/targetp2-extra.tsv
+	awk -F'\t' -v OFS='\t' 'NR > 1 { $$2 = "unlocated" } 1' $< > $@
+
+$(OUT)/signals.oof.tsv $(OUT)/signals-told.oof.tsv &: $(OUT)/targetp2.npz $(OUT)/targetp2-extra.npz $(OUT)/targetp2.tsv \
+		$(OUT)/signals-extra.tsv $(OUT)/signals.folds.tsv training/recipes/signals.yaml $(MODEL_CODE)
+	mito-train $(wordlist 1,2,$^) --labels $(wordlist 3,4,$^) --folds $(word 5,$^) --recipe $(word 6,$^) \
+		--oof $(OUT)/signals.oof.tsv --oof-organism $(OUT)/signals-told.oof.tsv
+
+# Fold 0 of each benchmark chose the heads' settings, so the others are also scored without it.
+$(OUT)/%.roles.tsv: $(OUT)/%.tsv $(OUT)/%.folds.tsv
+	awk -F'\t' -v OFS='\t' 'NR == FNR { fold[$$1] = $$3; next } \
+		{ print $$0, FNR == 1 ? "role" : fold[$$1] == 0 ? "development" : "test" }' $(word 2,$^) $< > $@
+
+$(OUT)/signals.metrics.tsv $(OUT)/signals-told.metrics.tsv: $(OUT)/%.metrics.tsv: $(OUT)/%.oof.tsv $(OUT)/targetp2.roles.tsv $(EVAL_CODE)
+	mito-eval $< --labels $(word 2,$^) --by role -o $@
+
+# The membrane head, in TMbed's own folds.
+$(OUT)/membranes.oof.tsv $(OUT)/membranes.regions.tsv &: $(OUT)/tmbed.npz $(OUT)/tmbed.tsv $(OUT)/tmbed.folds.tsv \
+		training/recipes/membranes.yaml $(MODEL_CODE)
+	mito-train $< --labels $(word 2,$^) --folds $(word 3,$^) --recipe $(word 4,$^) \
+		--oof $(OUT)/membranes.oof.tsv --oof-regions $(OUT)/membranes.regions.tsv
+
+$(OUT)/membranes.metrics.tsv: $(OUT)/membranes.oof.tsv $(OUT)/membranes.regions.tsv $(OUT)/tmbed.roles.tsv $(EVAL_CODE)
+	mito-eval $< --regions $(word 2,$^) --labels $(word 3,$^) --by role set -o $@
+
+METRICS := $(patsubst %,$(OUT)/%.metrics.tsv,$(SETTINGS:%=identity-%) signals signals-told membranes)
+
+.PHONY: default-model ship-model ship-out-of-fold
+default-model: $(METRICS) ship-model ship-out-of-fold
+	@echo "The model card's figures are in $(METRICS)"
+
+ship-model: $(OUT)/default.zip
+	cp $< $(SHIPPED)/models/default.zip
+
+# Shuffled and shortened copies are no UniProt entries, so they are left out.
+ship-out-of-fold: $(OUT)/identity-0.3.oof.tsv
+	mkdir -p $(SHIPPED)/out_of_fold
+	grep -Ev '^[^[:space:]]+_(shuffled|mature)[[:space:]]' $< | sed 's/default-custom:/default:/' \
+		| gzip -9n > $(SHIPPED)/out_of_fold/default.tsv.gz
+
+# The script keeps each finished step, so its folder is emptied when the code changes.
+$(BUILD)/published/code: $(MODEL_CODE) $(EVAL_CODE) $(FOLD_CODE) $(call code_in,profiles) training/published.py \
+		$(wildcard training/recipes/* $(SHIPPED)/recipes/*)
+	rm -rf $(@D) && mkdir -p $(@D) && touch $@
+
+PUBLISHED := SUBMITO_CACHE=$(BUILD)/cache python training/published.py --data $(DATA) --db $(BUILD)/swissprot2014.fasta \
+	--out $(BUILD)/published
 PARTS ?= deepmito pspcp grid depth exact
 
 .PHONY: published-models published-tables
-published-models: build/swissprot2014.fasta
+published-models: $(BUILD)/swissprot2014.fasta $(BUILD)/published/code
 	$(PUBLISHED) models
 
-published-tables: build/swissprot2014.fasta
+published-tables: $(BUILD)/swissprot2014.fasta $(BUILD)/published/code
 	$(PUBLISHED) $(PARTS)

@@ -3,8 +3,9 @@
 import argparse
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 from submito_tools.cli.command import Command, bounded, input_name, input_path, output_path
 from submito_tools.console import log
@@ -40,6 +41,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         help="their signals and membrane segments, for the first --oof",
     )
     add(
+        "--oof-organism",
+        type=output_path,
+        metavar="TSV",
+        help="the first --oof again, as with mito-predict --organism wherever the labels have a kingdom",
+    )
+    add(
         "--share-heads",
         action="store_true",
         help="for speed, train the signal and membrane heads once for all folds, on the proteins that no fold bars",
@@ -68,8 +75,8 @@ def run(options: argparse.Namespace) -> None:
         raise UsageError("--oof needs --folds; make them with mito-cluster-cv")
     if (options.oof or options.folds[1:]) and len(options.oof) != len(options.folds):
         raise UsageError("give one --oof for each --folds")
-    if options.oof_regions and not options.oof:
-        raise UsageError("--oof-regions needs --oof")
+    if (options.oof_regions or options.oof_organism) and not options.oof:
+        raise UsageError("--oof-regions and --oof-organism need --oof")
     if options.fold and options.output:
         raise UsageError("--fold writes only --oof; train the model in a run of its own")
     try:
@@ -105,19 +112,25 @@ def _train(options: argparse.Namespace) -> None:
 
     data = TrainingSet(features.proteins, features.values, labels, options.seed, threads)
     training = Training(recipe, data, features.meta.get("search"))
-    tables = [
-        training.cross_validate(places, options.fold or fold_numbers(places), share_heads=options.share_heads)
-        for places in splits
-    ]
+    run_folds = partial(training.cross_validate, share_heads=options.share_heads, tell=bool(options.oof_organism))
+    tables = [run_folds(places, options.fold or fold_numbers(places)) for places in splits]
     card, parts = training.final_model() if options.output else (None, {})
     with ExitStack() as outputs:
-        # Each is flushed, because a full disk must show before any output is in place.
-        for path, predictions in zip(options.oof, tables, strict=False):
-            write_tsv(stream := outputs.enter_context(text_output(path)), predictions)
-            stream.flush()
+        streams = []
+
+        def opened(path: Path) -> TextIO:
+            streams.append(outputs.enter_context(text_output(path)))
+            return streams[-1]
+
+        for path, table in zip(options.oof, tables, strict=False):
+            write_tsv(opened(path), (row.prediction for row in table))
+        if options.oof_organism:
+            write_tsv(opened(options.oof_organism), (row.told for row in tables[0]))
         if options.oof_regions:
-            stream = outputs.enter_context(text_output(options.oof_regions))
-            write_table(stream, regions.COLUMNS, regions.region_rows(tables[0]))
+            rows = regions.region_rows(row.prediction for row in tables[0])
+            write_table(opened(options.oof_regions), regions.COLUMNS, rows)
+        # A full disk must show before any output is in place.
+        for stream in streams:
             stream.flush()
         if card:
             save_model(options.output, card, parts)

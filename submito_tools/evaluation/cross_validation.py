@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib import metadata
-from typing import Any
+from typing import Any, NamedTuple
 
 from submito_tools import __version__
 from submito_tools.bundle.archive import Model, file_names
@@ -18,12 +18,19 @@ from submito_tools.methods.interface import Fit, Part, Parts, Split, TrainingSet
 from submito_tools.predict.calibration import calibrate
 from submito_tools.predict.pipeline import Options, Predictor
 from submito_tools.recipes.schema import Recipe
-from submito_tools.records import OUT_OF_FOLD, PREVALENCE, Flag, Prediction
+from submito_tools.records import OUT_OF_FOLD, PREVALENCE, Flag, Organism, Prediction
 from submito_tools.system import parallel_map
 
 # With more folds than this (a jackknife), the next fold is too small to validate on.
 _MOST_FOLDS_TO_ROTATE = 20
 _CARD_FIGURES = ("gcc", "accuracy", "mcc", "calibration_error", "screen_recall", "screen_false_positive_rate")
+
+
+class OutOfFold(NamedTuple):
+    """A tested protein's prediction, and the same as it would be with --organism."""
+
+    prediction: Prediction
+    told: Prediction
 
 
 def fold_numbers(placements: Sequence[Placement]) -> list[int]:
@@ -46,29 +53,27 @@ class Training:
         self.figures: dict[str, float] = {}
 
     def cross_validate(
-        self, placements: Sequence[Placement], folds: Sequence[int], *, share_heads: bool = False
-    ) -> list[Prediction]:
-        """Predictions for the proteins of these folds, in input order."""
+        self, placements: Sequence[Placement], folds: Sequence[int], *, share_heads: bool = False, tell: bool = False
+    ) -> list[OutOfFold]:
+        """The proteins of these folds, in input order. With `tell`, each is also predicted with its organism."""
         every_fold = fold_numbers(placements)
         rotates = 3 <= len(every_fold) <= _MOST_FOLDS_TO_ROTATE
-        shared = (
-            tuple(i for i in self._trainable if all(map(placements[i].trains, every_fold))) if share_heads else None
-        )
+        shared = None
+        if share_heads:
+            shared = tuple(index for index in self._trainable if all(map(placements[index].trains, every_fold)))
 
-        def run_fold(fold: int) -> tuple[Fit, dict[int, Prediction]]:
+        def run_fold(fold: int) -> tuple[Fit, dict[int, OutOfFold]]:
             # As in DeepMito, the fold after the test fold validates.
             following = every_fold[(every_fold.index(fold) + 1) % len(every_fold)]
             validation = {index for index, place in enumerate(placements) if rotates and place.fold == following}
-            fit = self._trainer.fit(
-                Split([i for i in self._trainable if placements[i].trains(fold)], validation, shared)
-            )
-            tested = [index for index, place in enumerate(placements) if place.fold == fold]
-            return Fit({Part.COMPARTMENTS: fit.parts.get(Part.COMPARTMENTS, [])}, fit.chosen), self._predict(
-                fit, tested
-            )
+            training = [index for index in self._trainable if placements[index].trains(fold)]
+            fit = self._trainer.fit(Split(training, validation, shared))
+            found = self._test(fit, [index for index, place in enumerate(placements) if place.fold == fold], tell)
+            # Only these can become part of the final model; the rest would fill the memory.
+            return Fit({Part.COMPARTMENTS: fit.parts.get(Part.COMPARTMENTS, [])}, fit.chosen), found
 
         fits: list[Fit] = []
-        found: dict[int, Prediction] = {}
+        found: dict[int, OutOfFold] = {}
         with progress("folds", len(folds), "fold") as bar:
             for fit, predictions in parallel_map(run_fold, folds, self._data.threads):
                 fits += [fit] if rotates and list(folds) == every_fold else []
@@ -113,29 +118,36 @@ class Training:
             training="",
         )
 
-    def _predict(self, fit: Fit, tested: Sequence[int]) -> dict[int, Prediction]:
-        """By the steps of any prediction. A borrowed screen is left out, since its training obeyed no folds."""
-        data = self._data
+    def _test(self, fit: Fit, tested: Sequence[int], tell: bool) -> dict[int, OutOfFold]:
+        """A borrowed screen is left out, since its training obeyed no folds."""
         model = Model.from_files(self._card(fit, borrows=False), fit.parts, OUT_OF_FOLD.lstrip(":"))
+        found = self._predict(model, tested, Options())
+        told = dict(found)
+        for organism in Organism if tell else ():
+            proteins = [index for index in tested if self._data.labels[index].organism == organism]
+            told |= self._predict(model, proteins, Options(organism=organism))
+        return {index: OutOfFold(found[index], told[index]) for index in tested}
+
+    def _predict(self, model: Model, tested: Sequence[int], options: Options) -> dict[int, Prediction]:
+        """By the steps of any prediction, except that no shortcut hides what a label could be compared with."""
+        data = self._data
         stored = {data.proteins[index].sequence: data.values[index] for index in tested}
-        predictor = Predictor(model, 1, Options())
-        proteins = [data.proteins[index] for index in tested]
-        found = dict(zip(tested, predictor.predict(proteins, stored=stored), strict=True))
-        # No shortcut may hide the compartment or segments of a protein that is known to have them.
-        hidden = [
-            i
-            for i in tested
-            if found[i].screened_out and (data.labels[i].mitochondrial or data.labels[i].segments is not None)
-        ]
+
+        def predict(proteins: Sequence[int], options: Options) -> dict[int, Prediction]:
+            calls = Predictor(model, 1, options).predict([data.proteins[index] for index in proteins], stored=stored)
+            name = model.name_with(None)
+            return {index: replace(call, model=name) for index, call in zip(proteins, calls, strict=True)}
+
+        found = predict(tested, options)
+        rejected = [(index, data.labels[index]) for index in tested if found[index].screened_out]
+        hidden = [index for index, label in rejected if label.mitochondrial or label.segments is not None]
         if hidden and data.classes:
-            predictor = Predictor(model, 1, Options(assume_mitochondrial=True))
-            again = predictor.predict([data.proteins[index] for index in hidden], stored=stored)
-            for index, assumed in zip(hidden, again, strict=True):
+            for index, assumed in predict(hidden, replace(options, assume_mitochondrial=True)).items():
                 found[index] = _completed(found[index], assumed, data.labels[index].mitochondrial)
         return found
 
-    def _card_figures(self, predictions: Mapping[int, Prediction]) -> dict[str, float]:
-        cases = [Case(prediction, self._data.labels[index], index) for index, prediction in predictions.items()]
+    def _card_figures(self, found: Mapping[int, OutOfFold]) -> dict[str, float]:
+        cases = [Case(row.prediction, self._data.labels[index], index) for index, row in found.items()]
         figures = (
             m for m in score("all", cases, 0, 0, PREVALENCE) if m.metric in _CARD_FIGURES and math.isfinite(m.value)
         )

@@ -17,6 +17,7 @@ from submito_tools.records import (
     UNLOCATED,
     UNPLACED,
     Evidence,
+    Organism,
     Region,
     Segment,
     Signal,
@@ -24,6 +25,7 @@ from submito_tools.records import (
 
 LABEL_COLUMNS = ("compartment", "compartments", "label", "location", "localization", "localisation", "class")
 _ORDER = (*COMPARTMENTS, UNPLACED, NOT_MITOCHONDRIAL, UNLOCATED)
+_ORGANISMS = {"viridiplantae": Organism.PLANT, "metazoa": Organism.NON_PLANT, "fungi": Organism.NON_PLANT}
 _NO_SEGMENTS = "none"
 _SEGMENT = re.compile(rf"({'|'.join(Segment)}):(\d{{1,6}})-(\d{{1,6}})")
 _NICKNAMES = {
@@ -67,6 +69,11 @@ class Label:
     def mitochondrial(self) -> bool:
         """Whether the protein is known to be in mitochondria."""
         return self.located and self.compartments != (NOT_MITOCHONDRIAL,)
+
+    @property
+    def organism(self) -> Organism | None:
+        """What a user would tell mito-predict. Other kingdoms hold organisms both with and without plastids."""
+        return _ORGANISMS.get(self.columns.get("kingdom", "").lower())
 
     @property
     def trainable(self) -> bool:
