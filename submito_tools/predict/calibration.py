@@ -19,6 +19,8 @@ _CANDIDATE_MASSES = np.arange(0.5, 0.905, 0.01)
 _PRIOR_STRENGTH = 0.5
 # A protein that is also found outside mitochondria mostly lacks their signals, and would blunt every call.
 _DUAL_WEIGHT = 0.2
+# Published sets are mostly inner membrane. Evened out this far, the shares are near those of human and yeast.
+_CLASS_BALANCE = 0.5
 
 
 def calibrate(cases: Sequence[HeldOut], prevalence: float) -> Calibration:
@@ -54,7 +56,9 @@ def _fit_compartments(cases: Sequence[HeldOut]) -> dict[str, float]:
     classes = list(cases[0].scores.compartments)
     choices = [[compartment_terms(name, case.scores, case.relatives) for name in classes] for case in cases]
     truth = np.array([classes.index(case.label.compartments[0]) for case in cases])
-    return _logistic_regression(choices, truth, _case_weights(cases))
+    counts = _case_weights(cases)
+    counts /= np.bincount(truth, counts)[truth] ** _CLASS_BALANCE
+    return _logistic_regression(choices, truth, counts)
 
 
 def _case_weights(cases: Sequence[HeldOut]) -> Array:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from submito_tools.bundle.card import Calibration, Weights
 from submito_tools.predict.signals import find_regions, for_organism, likeliest_signal, membrane_kind
-from submito_tools.predict.terms import closeness, compartment_terms, screen_terms, weighted_sum
+from submito_tools.predict.terms import POSSIBLE_PRESEQUENCE, closeness, compartment_terms, screen_terms, weighted_sum
 from submito_tools.records import (
     COMPARTMENTS,
     NOT_MITOCHONDRIAL,
@@ -174,7 +174,7 @@ def _basis(call: str, sequence: str, scores: Scores, relatives: Sequence[Relativ
 
 def _signal_is_missing(scores: Scores, relatives: Sequence[Relative]) -> bool:
     family = next((r for r in relatives if r.mitochondrial and closeness(r) >= _CLOSE), None)
-    return bool(family and family.has_presequence) and likeliest_signal(scores) not in (None, Signal.PRESEQUENCE)
+    return bool(family and family.has_presequence) and scores.signals.get(Signal.PRESEQUENCE, 1) < POSSIBLE_PRESEQUENCE
 
 
 def _with_signals(prediction: Prediction, scores: Scores) -> Prediction:

@@ -15,8 +15,8 @@ _SUREST = 1e-4
 _TRUST_IN_GO = 0.7
 # A relative that is also found outside mitochondria says less about its family.
 _TRUST_IN_DUAL = 0.6
-# From this p_presequence, relatives that have a presequence count in full.
-_POSSIBLE_PRESEQUENCE = 0.15
+# Below this p_presequence a protein lacks one, and relatives that have one count less and less.
+POSSIBLE_PRESEQUENCE = 0.3
 
 
 def closeness(relative: Relative) -> float:
@@ -49,6 +49,7 @@ def screen_terms(sequence: str, scores: Scores, relatives: Sequence[Relative]) -
 
 def compartment_terms(compartment: str, scores: Scores, relatives: Sequence[Relative]) -> Terms:
     """What speaks for one compartment."""
+    nearest = _closest(relative for relative in relatives if compartment in relative.location)
     helices = sum(segment.kind == Segment.HELIX for segment in scores.segments or ())
     # These mean something else for each compartment, so each has weights of its own.
     features = {
@@ -61,7 +62,7 @@ def compartment_terms(compartment: str, scores: Scores, relatives: Sequence[Rela
     return (
         {HEAD: math.log(max(scores.compartments[compartment], _SUREST))}
         | {f"{compartment}:{name}": value for name, value in features.items()}
-        | _curve("relative", _closest(r for r in relatives if compartment in r.location))
+        | _curve("relative", nearest)
     )
 
 
@@ -74,7 +75,7 @@ def _support(relative: Relative, scores: Scores, is_fragment: bool) -> float:
     """A relative with a presequence says nothing for a complete protein that has none."""
     support = closeness(relative) * (_TRUST_IN_DUAL if found_elsewhere(relative) else 1)
     if relative.has_presequence and scores.signals and not is_fragment:
-        return support * min(1, scores.signals[Signal.PRESEQUENCE] / _POSSIBLE_PRESEQUENCE) ** 2
+        return support * min(1, scores.signals[Signal.PRESEQUENCE] / POSSIBLE_PRESEQUENCE) ** 2
     return support
 
 

@@ -226,7 +226,7 @@ class Heads(Section):
     """Small heads on the frozen encoder, and the training proteins as a reference of relatives."""
 
     kind: Literal["heads"]
-    # Each network is the mean of this many, which each leave out one part of the proteins.
+    # Each network is the mean of this many. Those of the screen and the signal each leave out one part of the proteins.
     members: int = Field(ge=2, le=10)
     signal: ResidueNetwork | None
     membrane: ResidueNetwork | None

@@ -45,7 +45,7 @@ model:
         segments_evidence: {inferred: 0.05}
   screen:
     hidden_units: 128
-    dropout: 0.3
+    dropout: 0.5
     epochs: 6
     most_steps: 800
     batch_size: 128
@@ -64,9 +64,9 @@ model:
     pool_weights: [1, 0.8, 0.4, 0.6, 0.6]
     components: 256
     cost: 1.5
-    gamma: 1
+    gamma: 2
     weighting:
-      class_balance: 1
+      class_balance: 0.6
       family_balance: 0.5
       most_per_family: 12
       columns:
@@ -75,4 +75,4 @@ model:
   decoys: {shuffled: 0.03, without_presequence: 0.5, fragments: 0.04}
 uncertain_below: 0.8
 screen:
-  threshold: 0.3
+  threshold: 0.3   # 3% false positives on development proteins

@@ -1,7 +1,7 @@
 """Training the signal and membrane heads on the proteins whose labels have those targets."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 from submito_tools.graphs.ensemble import Ensemble
 from submito_tools.methods.examples import Example, thin_families, weights
@@ -12,6 +12,7 @@ from submito_tools.methods.heads.segments import residue_classes
 from submito_tools.methods.heads.signal_network import SignalExample, fit_signal_network
 from submito_tools.recipes.schema import Heads, ResidueNetwork
 from submito_tools.records import Evidence, Region, Scores, Segment, Signal
+from submito_tools.system import parallel_map
 
 # With fewer proteins that have a signal or a segment, or fewer that have none, a member learns nothing.
 LEAST_TARGETS = 10
@@ -22,24 +23,31 @@ _INFERRED_SITE_WEIGHT = 0.3
 class ResidueHeads:
     """The two ensembles for one set of proteins. Each is empty if too few of them have its targets."""
 
-    def __init__(self, spec: Heads, corpus: Corpus, proteins: Sequence[int], length: int, seed: int) -> None:
+    def __init__(
+        self, spec: Heads, corpus: Corpus, proteins: Sequence[int], length: int, seed: int, threads: int
+    ) -> None:
         self._corpus = corpus
-        members = corpus.for_members(corpus.with_decoys(proteins))
+        proteins = corpus.with_decoys(proteins)
         self.signal_graphs: list[bytes] = []
         self.membrane_graphs: list[bytes] = []
-        if spec.signal and all(sets := [self._signal_examples(spec.signal, part) for part in members]):
-            self.signal_graphs = [
-                fit_signal_network(spec.signal, found, length, seed + n) for n, found in enumerate(sets)
-            ]
-        if spec.membrane and all(crops := [self._membrane_examples(spec.membrane, part) for part in members]):
-            self.membrane_graphs = [
-                fit_membrane_network(spec.membrane, found, seed + n) for n, found in enumerate(crops)
-            ]
+        seeds = range(seed, seed + spec.members)
+        if (signal := spec.signal) and all(
+            sets := [self._signal_examples(signal, part) for part in corpus.for_members(proteins)]
+        ):
+            members = zip(sets, seeds, strict=True)
+            self.signal_graphs = list(
+                parallel_map(lambda m: fit_signal_network(signal, m[0], length, m[1]), members, threads)
+            )
+        # Solved membrane proteins are too few to leave any out, and the decision only counts helices.
+        if spec.membrane and (examples := self._membrane_examples(spec.membrane, proteins)):
+            self.membrane_graphs = list(
+                parallel_map(partial(fit_membrane_network, spec.membrane, examples), seeds, threads)
+            )
         self._signal = [Ensemble([graph]) for graph in self.signal_graphs]
-        self._membrane = [Ensemble([graph]) for graph in self.membrane_graphs]
+        self._membrane = Ensemble(self.membrane_graphs)
         # Folds that share these heads ask for the same proteins.
         self.held_out_signal = cache(self._held_out_signal)
-        self.held_out_segments = cache(self._held_out_segments)
+        self.segments = cache(self._segments)
 
     def _held_out_signal(self, index: int) -> Scores:
         """From the member that was trained without the protein."""
@@ -48,13 +56,8 @@ class ResidueHeads:
             score_signal(self._signal[corpus.parts[index]], corpus.inputs[index].signal) if self._signal else Scores()
         )
 
-    def _held_out_segments(self, index: int) -> tuple[Region, ...] | None:
-        corpus = self._corpus
-        return (
-            score_membrane(self._membrane[corpus.parts[index]], corpus.inputs[index].membrane)
-            if self._membrane
-            else None
-        )
+    def _segments(self, index: int) -> tuple[Region, ...] | None:
+        return score_membrane(self._membrane, self._corpus.inputs[index].membrane)
 
     def _weighted(self, spec: ResidueNetwork, targets: dict[int, int]) -> list[tuple[Example, float]]:
         """Nothing, unless there are enough proteins of class 0 and of the others."""

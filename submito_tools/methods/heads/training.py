@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -65,14 +66,16 @@ class Trainer:
 
     def fit_final(self, everyone: Sequence[int], fold_fits: Sequence[Fit]) -> Fit:
         """One fit to all proteins."""
-        return self.fit(Split(everyone))
+        return self.fit(Split(everyone, shared=tuple(everyone)))
 
     def _residue_heads(self, split: Split) -> ResidueHeads:
+        fit = partial(ResidueHeads, self._spec, self._corpus, length=self._length, seed=self._data.seed)
         if split.shared is None:
-            return ResidueHeads(self._spec, self._corpus, split.training, self._length, self._data.seed)
+            return fit(split.training, threads=1)
+        # The other folds wait for these, so they may use every thread.
         with self._lock:
             if split.shared not in self._shared:
-                self._shared[split.shared] = self._residue_heads(Split(split.shared))
+                self._shared[split.shared] = fit(split.shared, threads=self._data.threads)
             return self._shared[split.shared]
 
     def _fit_screen(self, proteins: Sequence[int]) -> list[bytes]:
@@ -111,7 +114,7 @@ class Trainer:
                 residue_heads.held_out_signal(index),
                 p_mitochondrial=score_screen(screens[part], corpus.inputs[index].screen),
                 compartments=chances.get(index, {}),
-                segments=residue_heads.held_out_segments(index) if index in chances else None,
+                segments=residue_heads.segments(index) if index in chances else None,
             )
             relatives = self._reference.search(sequence, others[part], thorough=looks_mitochondrial(scores))
             cases.append(HeldOut(sequence, scores, relatives, corpus.labels[index], corpus.families[index]))
