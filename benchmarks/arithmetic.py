@@ -9,8 +9,8 @@ import numpy as np
 from bench import Bench, Row, against
 from timing import Cost
 
-# The most residues that the default model reads of a protein.
-LONGEST = 512
+# The most residues that the default model reads at once.
+LONGEST = 400
 
 
 def encoder(bench: Bench, sizes: Sequence[int]) -> Iterator[Row]:

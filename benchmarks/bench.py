@@ -1,5 +1,6 @@
 """The folder of a run: its seeded inputs, and each finished measurement, so that a rerun resumes."""
 
+import hashlib
 import json
 import random
 import statistics
@@ -11,6 +12,7 @@ from typing import NamedTuple
 
 from timing import Cost, measure
 
+import submito_tools
 from submito_tools.io.fasta import Fasta, write_fasta
 from submito_tools.io.files import text_output
 from submito_tools.records import COMPARTMENTS, NOT_MITOCHONDRIAL, Protein
@@ -24,6 +26,16 @@ class Row(NamedTuple):
     note: str = ""
 
 
+def _code_checksum() -> str:
+    """A measurement is reused only while the package, its models and these scripts stay the same."""
+    digest = hashlib.sha256()
+    for folder in (Path(submito_tools.__file__).parent, Path(__file__).parent):
+        for path in sorted(folder.rglob("*")):
+            if path.is_file() and path.suffix != ".pyc":
+                digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
 class Bench:
     def __init__(self, options: Namespace) -> None:
         self.options = options
@@ -34,6 +46,9 @@ class Bench:
         stored = json.loads(self._file.read_text()) if self._file.exists() else {"settings": settings, "costs": {}}
         if stored["settings"] != settings:
             raise SystemExit(f"{self.folder} holds a run with {stored['settings']}; delete it or use another --folder")
+        self._code = _code_checksum()
+        if stored.get("code") != self._code:
+            stored["costs"] = {}
         self._settings = settings
         self.costs = {key: Cost(*cost) for key, cost in stored["costs"].items()}
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -41,7 +56,7 @@ class Bench:
     def save(self, key: str, cost: Cost) -> None:
         self.costs[key] = cost
         with text_output(self._file) as stream:
-            json.dump({"settings": self._settings, "costs": self.costs}, stream, indent=1)
+            json.dump({"settings": self._settings, "code": self._code, "costs": self.costs}, stream, indent=1)
 
     def once(self, key: str, action: Callable[[], Cost]) -> Cost:
         if key not in self.costs:
@@ -98,4 +113,4 @@ class Bench:
 
 def against(peer: Cost, ours: Cost, name: str) -> str:
     ratio = peer.wall_seconds / ours.wall_seconds
-    return f"{ratio:,.{0 if ratio >= 20 else 1}f}x {name}"
+    return f"{ratio:,.{0 if ratio >= 20 else 1 if ratio >= 2 else 2}f}x {name}"

@@ -42,15 +42,26 @@ def predict(bench: Bench, sizes: Sequence[int]) -> Iterator[Row]:
 
 
 def proteome(bench: Bench, _: Sequence[int]) -> Iterator[Row]:
-    path = bench.options.proteome
-    proteins, table = list(Fasta(path)), bench.folder / f"proteome.{path.name}.tsv"
     bench.weights()
-    cost = bench.timed(f"proteome {path}", "mito-predict", path, "-o", table)
-    peer = peers.psiblast(bench, peers.spread_by_length(proteins, bench.options.psiblast_sample), len(proteins))
-    called = statistics.mean(not row.screened_out for row in read_predictions(table))
-    note = f"{against(peer.cost, cost, '`psiblast`')}; {called:.1%} called mitochondrial"
-    yield Row(f"`mito-predict`, {path.name}", len(proteins), cost, note)
-    yield peer
+    for path in bench.options.proteome:
+        proteins, table = list(Fasta(path)), bench.folder / f"proteome.{path.name}.tsv"
+        cost = bench.timed(f"proteome {path}", "mito-predict", path, "-o", table)
+        rivals = {
+            "`psiblast`": peers.psiblast(
+                bench, peers.spread_by_length(proteins, bench.options.psiblast_sample), len(proteins)
+            )
+        }
+        if bench.options.release:
+            rivals["the last release"] = peers.release(bench, path, len(proteins))
+        if bench.options.transformers_python:
+            rivals["ESM-2 650M"] = peers.large_encoder(bench, proteins)
+        yield Row(
+            f"`mito-predict`, {path.name}",
+            len(proteins),
+            cost,
+            "; ".join(against(row.cost, cost, name) for name, row in rivals.items()),
+        )
+        yield from rivals.values()
 
 
 def threads(bench: Bench, sizes: Sequence[int]) -> Iterator[Row]:
@@ -64,19 +75,23 @@ def threads(bench: Bench, sizes: Sequence[int]) -> Iterator[Row]:
 
 def _features(bench: Bench, size: int) -> Cost:
     bench.weights()
-    return bench.timed(f"features {size}", "mito-features", bench.fasta(size), "-o", f"{size}.features.npz")
+    return bench.timed(
+        f"features {size}", "mito-features", bench.fasta(size), "--recipe", "svm", "-o", f"{size}.features.npz"
+    )
 
 
 def features(bench: Bench, sizes: Sequence[int]) -> Iterator[Row]:
     for size in sizes:
-        yield Row("`mito-features`", size, _features(bench, size))
+        yield Row("`mito-features --recipe svm`", size, _features(bench, size))
 
 
 def train(bench: Bench, sizes: Sequence[int]) -> Iterator[Row]:
     for size in sizes:
         _features(bench, size)
         command = ("mito-train", f"{size}.features.npz", "--labels", bench.labels(size), "-o", f"{size}.model.zip")
-        yield Row("`mito-train`", size, bench.timed(f"train {size}", *command))
+        for recipe in ("svm", "default"):
+            cost = bench.timed(f"train {recipe} {size}", *command, "--recipe", recipe)
+            yield Row(f"`mito-train --recipe {recipe}`", size, cost)
 
 
 def _profiles(bench: Bench, fasta: Path, search: str) -> tuple[Cost, Path]:

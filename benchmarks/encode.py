@@ -1,4 +1,4 @@
-"""encode.py ours|transformers|matmul SEQUENCES WEIGHTS OUT: time the encoder's layers, or matrix products, on one core.
+"""encode.py ours|transformers|650M|matmul SEQUENCES WEIGHTS OUT: time an encoder, or matrix products, on one core.
 
 It imports little, because `transformers` runs under another Python. OUT gets the wall and CPU seconds, the
 operations done, and the states of the first protein.
@@ -25,22 +25,26 @@ def ours(_: Path) -> Callable[[str], Any]:
     return Encoder([LAYERS]).encode
 
 
-def transformers(weights: Path) -> Callable[[str], Any]:
+def transformers(weights: Path | None, layers: int = LAYERS, width: int = WIDTH) -> Callable[[str], Any]:
+    """Without weights they are random, which takes the same time."""
     import torch  # type: ignore[import-not-found]
     from safetensors.torch import load_file
     from transformers import EsmConfig, EsmModel  # type: ignore[import-not-found]
 
     torch.set_num_threads(1)
-    shape = {"hidden_size": WIDTH, "intermediate_size": 4 * WIDTH, "num_attention_heads": 20, "vocab_size": 33}
+    shape = {"hidden_size": width, "intermediate_size": 4 * width, "num_attention_heads": 20, "vocab_size": 33}
     config = EsmConfig(
         **shape,
-        **{"num_hidden_layers": LAYERS, "position_embedding_type": "rotary", "layer_norm_eps": 1e-5},
+        **{"num_hidden_layers": layers, "position_embedding_type": "rotary", "layer_norm_eps": 1e-5},
         **{"token_dropout": True, "emb_layer_norm_before": False, "mask_token_id": 32, "pad_token_id": 1},
         attn_implementation="sdpa",
     )
     model = EsmModel(config, add_pooling_layer=False).eval()
-    stored = {name.removeprefix("esm."): array for name, array in load_file(weights).items() if "contact" not in name}
-    model.load_state_dict(stored, strict=False)
+    if weights:
+        stored = {
+            name.removeprefix("esm."): array for name, array in load_file(weights).items() if "contact" not in name
+        }
+        model.load_state_dict(stored, strict=False)
     # It belongs after the sixth layer.
     model.encoder.emb_layer_norm_after = torch.nn.Identity()
 
@@ -71,7 +75,9 @@ def main(kind: str, sequences_file: str, weights: str, output: str) -> None:
         np.savez(output, seconds=min(clock(lambda: square @ square) for _ in range(10)), operations=2 * 2048**3)
         return
     sequences = Path(sequences_file).read_text().split()
-    encode = {"ours": ours, "transformers": transformers}[kind](Path(weights))
+    encode = {"ours": ours, "transformers": transformers, "650M": lambda _: transformers(None, 33, 1280)}[kind](
+        Path(weights)
+    )
     first = encode(sequences[0])
     seconds = clock(lambda: [len(encode(sequence)) for sequence in sequences])
     np.savez(output, seconds=seconds, operations=operations(sequences, kind), first=first)

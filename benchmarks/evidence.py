@@ -31,8 +31,10 @@ def main() -> None:
     with scratch_folder() as folder:
         with text_output(folder / "in") as stream:
             write_fasta(stream, chance.sample(list(Fasta(options.fasta)), options.sample))
-        plain = measure("mito-predict", folder / "in", "-o", folder / "out")
-        explained = measure("mito-predict", folder / "in", "-o", folder / "out", "--explain", folder / "why")
+        plain = measure("mito-predict", folder / "in", "--no-relatives", "-o", folder / "out")
+        explained = measure(
+            "mito-predict", folder / "in", "--no-relatives", "-o", folder / "out", "--explain", folder / "why"
+        )
         pairs = zip(read_predictions(folder / "out"), read_explanations(folder / "why"), strict=True)
         cases = [(p, e) for p, e in pairs if p.compartment and not p.screened_out and "in_training" not in p.flags]
     print(f"{options.sample} proteins: {plain.cpu_seconds:.1f} CPU s, and {explained.cpu_seconds:.1f} with --explain")
@@ -46,7 +48,7 @@ def main() -> None:
         at_random.append(masked(sequence, chance.sample(read, count)))
     drops = []
     for name, sequences in (("top", top), ("random", at_random)):
-        table = api.predict(sequences, assume_mitochondrial=True)
+        table = api.predict(sequences, assume_mitochondrial=True, relatives=False)
         drops.append(np.array([p.score - table.at[row, f"p_{p.compartment}"] for row, (p, _) in enumerate(cases)]))
         error = 1.96 * drops[-1].std(ddof=1) / np.sqrt(len(cases))
         print(f"masking the {name} {MASKED_SHARE:.0%}: the score falls by {drops[-1].mean():.3f} ± {error:.3f}")

@@ -6,6 +6,7 @@ import statistics
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 from bench import Bench, Row
 from timing import Cost, measure
 
@@ -16,6 +17,8 @@ from submito_tools.io.fasta import write_numbered_fasta
 from submito_tools.io.files import text_output
 from submito_tools.records import AMINO_ACIDS, Protein
 from submito_tools.system import parallel_map
+
+LONGEST_FOR_650M = 1022
 
 
 def spread_by_length(proteins: Sequence[Protein], count: int) -> list[Protein]:
@@ -56,6 +59,26 @@ def psiblast(bench: Bench, sample: Sequence[Protein], size: int) -> Row:
     total = Cost(each * size / min(size, bench.cores), each * size, max(cost.peak_megabytes for cost in costs))
     note = f"Scaled from {len(costs)} proteins, at {each:.1f} CPU s each" if len(costs) < size else ""
     return Row("Peer: `psiblast`, three rounds", size, total, note)
+
+
+def release(bench: Bench, path: Path, size: int) -> Row:
+    """The package in another checkout, under this Python."""
+    command = ("env", f"PYTHONPATH={bench.options.release}", "mito-predict", path, "-o", "release.tsv")
+    return Row("Peer: the last release", size, bench.timed(f"release {path}", *command))
+
+
+def large_encoder(bench: Bench, proteins: Sequence[Protein]) -> Row:
+    """A floor on DeepLoc 2's time: one pass of an encoder of its size, on at most 1,022 residues of each protein."""
+    sample = [protein.sequence[:LONGEST_FOR_650M] for protein in spread_by_length(proteins, 4)]
+    name = f"650M-{len(proteins)}"
+    sequences, output = bench.table(f"{name}.txt", ([text] for text in sample)), bench.folder / f"{name}.npz"
+    script = Path(__file__).resolve().with_name("encode.py")
+    process = bench.timed(name, bench.options.transformers_python, script, "650M", sequences, "", output)
+    residues = sum(min(len(protein.sequence), LONGEST_FOR_650M) for protein in proteins)
+    with np.load(output) as result:
+        cpu = result["seconds"][1] * residues / sum(map(len, sample))
+    cost = Cost(cpu / bench.cores, cpu, process.peak_megabytes)
+    return Row("Peer: ESM-2 650M in `transformers`", len(proteins), cost, f"Scaled from {len(sample)} proteins")
 
 
 def blastp(bench: Bench, size: int) -> tuple[Row, Path]:

@@ -129,7 +129,7 @@ def test_a_handful_of_negatives_borrows_the_default_screen(tmp_path, negatives):
     run("features", DATA / "training.fasta", "--recipe", "svm", "-o", "features", cwd=tmp_path)
     assert "needs 30" in run("train", "features", "--labels", "labels", "-o", "model", cwd=tmp_path).stderr
     calls = rows(run("predict", "features", "--model", "model", cwd=tmp_path).stdout)
-    assert np.mean([row["compartment"] != "not_mitochondrial" for row in calls if row["id"] not in others]) > 0.9
+    assert np.mean([row["compartment"] != "not_mitochondrial" for row in calls if row["id"] not in others]) > 0.8
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,8 @@ class Reference:
 
     def search(self, sequence: str, index: WordIndex, *, thorough: bool) -> list[Relative]:
         """The protein itself if it is known, and its closest relative in each place, the closest first."""
-        candidates = shortlist(*index.ranked(sequence, LEAST_SHARED_WORDS), thorough=thorough)
+        least_shared = LEAST_SHARED_WORDS if thorough else _QUICK_SHARED_WORDS
+        candidates = shortlist(*index.ranked(sequence, least_shared), thorough=thorough)
         return self.align(sequence, candidates, self._by_sequence.get(sequence))
 
     def align(self, sequence: str, candidates: tuple[int, ...], itself: int | None = None) -> list[Relative]:
