@@ -67,11 +67,24 @@ $(OUT)/membranes.oof.tsv $(OUT)/membranes.regions.tsv &: $(OUT)/tmbed.npz $(OUT)
 $(OUT)/membranes.metrics.tsv: $(OUT)/membranes.oof.tsv $(OUT)/membranes.regions.tsv $(OUT)/tmbed.roles.tsv $(EVAL_CODE)
 	mito-eval $< --regions $(word 2,$^) --labels $(word 3,$^) --by role set -o $@
 
+# mito-variant's figures, from a model that has seen no tested protein and no homologue of one.
+$(OUT)/unrelated.tsv: $(OUT)/identity-0.3.folds.tsv $(OUT)/extra.tsv
+	awk -F'\t' 'NR == FNR { free[$$1] = $$3 $$4 == ""; next } FNR == 1 || free[$$1]' $^ > $@
+
+$(OUT)/unrelated.fasta: $(OUT)/unrelated.tsv $(OUT)/extra.fasta
+	awk 'NR == FNR { kept[">" $$1]; next } /^>/ { wanted = $$1 in kept } wanted' $^ > $@
+
+$(OUT)/unrelated.zip: $(OUT)/unrelated.npz $(OUT)/unrelated.tsv $(MODEL_CODE)
+	mito-train $< --labels $(word 2,$^) --seed $(SEED) -o $@
+
+$(OUT)/variants.md: $(OUT)/unrelated.zip $(OUT)/tested.fasta $(OUT)/tested.tsv training/variant_effects.py $(call code_in,variants)
+	python training/variant_effects.py --model $< --fasta $(word 2,$^) --labels $(word 3,$^) --most 100 > $@
+
 METRICS := $(patsubst %,$(OUT)/%.metrics.tsv,$(SETTINGS:%=identity-%) signals signals-told membranes)
 
 .PHONY: default-model ship-model ship-out-of-fold
-default-model: $(METRICS) ship-model ship-out-of-fold
-	@echo "The model card's figures are in $(METRICS)"
+default-model: $(METRICS) $(OUT)/variants.md ship-model ship-out-of-fold
+	@echo "The model card's figures are in $(METRICS) $(OUT)/variants.md"
 
 ship-model: $(OUT)/default.zip
 	cp $< $(SHIPPED)/models/default.zip
