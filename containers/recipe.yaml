@@ -1,18 +1,22 @@
 # For rattler-build: make conda-package
 package:
   name: submito-tools
-  version: 0.2.0
+  version: 0.3.0
 
 source:
   path: ..
 
 build:
-  noarch: python
   number: 0
   script:
     - python -m pip install --no-deps --no-build-isolation .
     # Bundled, with their MIT licences, because conda-forge lacks them. The build otherwise forbids downloads.
-    - env -u PIP_NO_INDEX python -m pip install --no-deps aaindex==1.3.2 mutalyzer-hgvs-parser==0.5.0
+    # pyopal and its scoring-matrices are compiled, so the package is for one platform and one Python.
+    - >-
+      env -u PIP_NO_INDEX python -m pip install --no-deps
+      aaindex==1.3.2 mutalyzer-hgvs-parser==0.5.0 pyopal==0.7.3 scoring-matrices==0.3.5
+  dynamic_linking:
+    binary_relocation: false
   python:
     entry_points:
       - mito-annotate = submito_tools.cli.annotate:main
@@ -35,7 +39,8 @@ requirements:
     - setuptools >=68
   # conda-forge has neither BLAST+ nor MMseqs2, so they come from PATH.
   run:
-    - python >=3.11
+    - python 3.12.*
+    - archspec 0.2.*   # for pyopal
     - biopython >=1.84
     - filelock >=3.13
     - ftfy >=6.2
@@ -61,7 +66,7 @@ requirements:
 tests:
   - script:
       - mito-predict --version
-      - python -c "import aaindex, submito_tools.models.training"
+      - python -c "import aaindex, mutalyzer_hgvs_parser, pyopal, submito_tools.methods.heads.training"
 
 about:
   summary: Predict mitochondrial proteins and their compartment from sequence alone

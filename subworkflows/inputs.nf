@@ -24,6 +24,10 @@ def matchingFiles(pattern, option) {
     return found ?: error("${option}: no file matches ${pattern}")
 }
 
+def optionalFiles(pattern, option) {
+    return pattern ? matchingFiles(pattern, option) : []
+}
+
 def idOf(path) {
     return path.name.replaceFirst(/\.(gz|bz2|xz|zst)$/, '').replaceFirst(/(?<=.)\.[^.]*$/, '').replaceAll(/^\W|[^\w.+-]/, '_')
 }
@@ -31,6 +35,12 @@ def idOf(path) {
 def withUniqueIds(items, option) {
     def repeated = items.countBy { item -> item[0].id }.findAll { _id, count -> count > 1 }.keySet()
     return repeated ? error("${option}: outputs would collide, because several inputs are named ${repeated.join(', ')}") : items
+}
+
+// Any other table holds proteins, and is mito-split's to read.
+def isSampleSheet(path) {
+    def header = path.extension in ['csv', 'tsv'] ? path.withReader { reader -> reader.readLine() } : null
+    return header && header =~ /\b(sample|fasta)\b/ && !(header =~ /(?i)\bsequence\b/)
 }
 
 def sheetSamples(sheet) {
@@ -57,9 +67,21 @@ def samples(input) {
         error('Give --input: a FASTA file, a quoted pattern or a sample sheet. See --help.')
     }
     def found = matchingFiles(input, '--input').collectMany { path ->
-        path.extension in ['csv', 'tsv'] ? sheetSamples(path) : [[[id: idOf(path)], path]]
+        isSampleSheet(path) ? sheetSamples(path) : [[[id: idOf(path)], path]]
     }
     return withUniqueIds(found, '--input')
+}
+
+// [[meta, file, extension of the result], ...]. A workbook or archive comes back tab-separated.
+def filesToAnnotate(pattern, inputs) {
+    if (pattern && inputs.size() > 1) {
+        error('--annotate goes with one proteome, and --input has several')
+    }
+    def found = optionalFiles(pattern, '--annotate').collect { path ->
+        def extension = path.name.toLowerCase().replaceFirst(/\.(gz|bz2|xz|zst)$/, '').tokenize('.').last()
+        [[id: idOf(path)], path, extension in ['csv', 'txt', 'gff', 'gff3'] ? extension : 'tsv']
+    }
+    return withUniqueIds(found, '--annotate')
 }
 
 // [meta, name, file]. A bare word names something that ships with the package.
@@ -92,11 +114,19 @@ def trainingData(settings) {
     if (settings.uniprot ? settings.input || settings.labels || settings.extra : !(settings.input && settings.labels)) {
         error("--workflow ${settings.workflow} takes either --uniprot, or --input and --labels (and perhaps --extra). See --help.")
     }
+    if (!settings.uniprot && (settings.proteomes || settings.sequences || settings.exclude)) {
+        error('--proteomes, --sequences and --exclude go with --uniprot')
+    }
     return [
-        uniprot: settings.uniprot ? matchingFiles(settings.uniprot, '--uniprot') : [],
+        uniprot: optionalFiles(settings.uniprot, '--uniprot'),
+        proteomes: optionalFiles(settings.proteomes, '--proteomes'),
+        sequences: optionalFiles(settings.sequences, '--sequences'),
+        exclude: optionalFiles(settings.exclude, '--exclude'),
         fasta: optionalFile(settings.input, '--input'),
-        labels: settings.labels ? matchingFiles(settings.labels, '--labels') : [],
+        labels: optionalFiles(settings.labels, '--labels'),
         extra: optionalFile(settings.extra, '--extra'),
         folds: optionalFile(settings.folds, '--folds'),
+        keep_folds: optionalFile(settings.keep_folds, '--keep_folds'),
+        hits: optionalFile(settings.hits, '--hits'),
     ]
 }

@@ -52,6 +52,12 @@ def checkParameters(settings) {
     if (isOn(settings.assume_mitochondrial) && settings.mito_threshold != null) {
         problems += '--assume_mitochondrial and --mito_threshold exclude each other'
     }
+    if (settings.folds && settings.keep_folds) {
+        problems += '--folds and --keep_folds exclude each other'
+    }
+    if ([settings.variants, isOn(settings.scan), isOn(settings.starts)].findAll().size() != (settings.workflow == 'variant' ? 1 : 0)) {
+        problems += '--workflow variant takes one of --variants, --scan and --starts, and no other workflow takes any'
+    }
     if (problems.any()) {
         error("${problems.findAll().join('\n')}\nSee --help.")
     }

@@ -1,30 +1,22 @@
-// Cuts FASTA files into chunks, and gets the profiles and weights that the recipes or the model need, once.
+// Cuts FASTA files into chunks, and gets the profiles that the recipes or the model need, once.
 
 include { MITO_DATABASE } from '../modules/mito_database'
 include { MITO_INDEX } from '../modules/mito_index'
-include { MITO_NEEDS } from '../modules/mito_needs'
 include { MITO_PSSM } from '../modules/mito_pssm'
 include { MITO_SPLIT } from '../modules/mito_split'
-include { MITO_WEIGHTS } from '../modules/mito_weights'
 
 workflow PREPARE {
     take:
     fastas // channel: [meta, fasta]
-    methods // list: [meta, name, file]
+    needs // from NEEDS
     kind // 'recipe' or 'model'
     db // [name, files] or []
-    given_weights // folder or []
 
     main:
-    MITO_NEEDS(channel.fromList(methods), kind)
-    def needs = MITO_NEEDS.out.needs.map { meta, list -> [meta, list.readLines()] }
     def with_profiles = needs
         .filter { _meta, list -> 'profiles' in list }
         .map { meta, _list -> db ? meta : error("The ${kind} ${meta.id} uses profiles, so it needs --db") }
     def without_profiles = needs.filter { _meta, list -> !('profiles' in list) }.map { meta, _list -> meta }
-
-    MITO_WEIGHTS(needs.filter { _meta, list -> 'weights' in list && !given_weights }.first().map { _need -> 'esm2' })
-    weights = MITO_WEIGHTS.out.weights.toList().map { fetched -> fetched ? fetched[0] : given_weights }
 
     MITO_SPLIT(fastas)
     def pieces = MITO_SPLIT.out.chunks.flatMap { meta, parts ->
@@ -44,5 +36,4 @@ workflow PREPARE {
 
     emit:
     chunks // [chunk's meta, fasta, profiles or [], method's meta]
-    weights
 }

@@ -1,5 +1,5 @@
 <macros>
-    <token name="@TOOL_VERSION@">0.2.0</token>
+    <token name="@TOOL_VERSION@">0.3.0</token>
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">25.0</token>
 
@@ -19,6 +19,16 @@
     <!-- Command lines -->
 
     <token name="@THREADS@">--threads "\${GALAXY_SLOTS:-1}"</token>
+    <token name="@PROTEIN_FILES@"><![CDATA[
+        #if $proteins.file
+            '$proteins.file'
+        #end if
+        #if $proteins.kind != 'features' and $proteins.more
+            #for $file in $proteins.more
+                '$file'
+            #end for
+        #end if
+    ]]></token>
     <token name="@LABELS@"><![CDATA[
         --labels
         #for $table in $labels
@@ -30,7 +40,7 @@
         #if $profiles.source == 'cached'
             --db '$profiles.database.fields.path'
             --cache "\${SUBMITO_CACHE:-cache}"
-        #else
+        #elif $profiles.database
             #if $profiles.database.is_of_type('blastdbp')
                 --db '$profiles.database.extra_files_path/blastdb'
             #else
@@ -47,15 +57,59 @@
     <!-- Inputs -->
 
     <token name="@FASTA@">fasta,fasta.gz</token>
-    <token name="@TABLE@">tabular,tsv,csv</token>
+    <token name="@SEQUENCES@">@FASTA@,genbank,genbank.gz,pir,swiss,clustal,stockholm</token>
+    <token name="@TABLE@">tabular,tsv,csv,xlsx</token>
+    <token name="@PROTEINS@">@SEQUENCES@,@TABLE@,zip</token>
+
+    <!--
+    Galaxy fills a required input with the newest dataset of its type, and labels, folds and predictions all have one
+    type. Only an optional input opens empty. Galaxy itself can insist on `some`; for `one`, the executable does.
+    -->
+    <xml name="one" tokens="name,format,label,help">
+        <param name="@NAME@" type="data" format="@FORMAT@" optional="true" label="@LABEL@" help="Required. @HELP@"/>
+    </xml>
+    <xml name="some" tokens="name,format,label,help">
+        <param name="@NAME@" type="data" format="@FORMAT@" multiple="true" optional="true" min="1" label="@LABEL@" help="Required. @HELP@">
+            <yield/>
+        </param>
+    </xml>
 
     <xml name="fasta" token_label="Protein sequences" token_help="">
-        <param name="fasta" type="data" format="@FASTA@" label="@LABEL@" help="@HELP@"/>
+        <param name="fasta" type="data" format="@SEQUENCES@" label="@LABEL@" help="@HELP@"/>
+    </xml>
+    <!-- Tables and archives are a choice of their own, so that the form does not offer the newest one as proteins. -->
+    <xml name="proteins">
+        <conditional name="proteins">
+            <param name="kind" type="select" label="The proteins are in">
+                <option value="sequences" selected="true">A sequence file, such as FASTA</option>
+                <option value="other">A table, workbook or zip archive</option>
+                <yield name="option"/>
+            </param>
+            <when value="sequences">
+                <param name="file" type="data" format="@SEQUENCES@" label="Protein sequences" help="Full-length proteins, from one to a whole proteome"/>
+                <expand macro="more_proteins"/>
+            </when>
+            <when value="other">
+                <expand macro="one" name="file" format="@TABLE@,zip" label="Protein sequences" help="A table needs the columns id and sequence"/>
+                <expand macro="more_proteins"/>
+            </when>
+            <yield name="case"/>
+        </conditional>
+    </xml>
+    <xml name="more_proteins">
+        <param name="more" type="data" format="@PROTEINS@" multiple="true" optional="true" label="Further proteins" help="They follow the first in the same result"/>
     </xml>
     <xml name="labels">
-        <param argument="--labels" type="data" format="@TABLE@" multiple="true" label="Known compartments" help="One or more tables with the columns id and compartment">
-            <!-- The form offers the newest table, and predictions scored against themselves would look perfect. -->
+        <expand macro="some" name="labels" format="@TABLE@" label="Known compartments" help="One or more tables with the columns id and compartment">
+            <!-- Predictions scored against themselves would look perfect. -->
             <validator type="expression" message="These are predictions. Choose the table of known compartments">'p_matrix' not in (value.metadata.column_names or [])</validator>
+        </expand>
+    </xml>
+    <xml name="organism">
+        <param argument="--organism" type="select" label="Organism">
+            <option value="unknown" selected="true">Any or unknown</option>
+            <option value="plant">Has plastids: plants and algae</option>
+            <option value="non-plant">Has no plastids, such as animals and fungi</option>
         </param>
     </xml>
     <xml name="seed">
@@ -77,6 +131,7 @@
     </xml>
     <xml name="shipped_options">
         <option value="default">Default (needs only the sequences)</option>
+        <yield/>
         <option value="deepmito">DeepMito method (needs profiles)</option>
         <option value="pspcp">SubMito-PSPCP method (needs profiles)</option>
         <option value="history">From the history</option>
@@ -84,8 +139,8 @@
     <xml name="recipe_file">
         <param name="file" type="data" format="yaml" label="Recipe file"/>
     </xml>
-    <xml name="pssm" token_optional="false">
-        <param argument="--pssm" type="data" format="npz" optional="@OPTIONAL@" label="Profiles" help="From submito profiles, for the same proteins"/>
+    <xml name="pssm">
+        <expand macro="one" name="pssm" format="npz" label="Profiles" help="From submito profiles, for the same proteins"/>
     </xml>
 
     <xml name="database_options">
@@ -102,7 +157,7 @@
             <expand macro="search_settings"/>
         </when>
         <when value="history">
-            <param name="database" type="data" format="@FASTA@,blastdbp" label="Protein database" help="A large collection such as Swiss-Prot, as FASTA or a BLAST database. Every job indexes it anew"/>
+            <expand macro="one" name="database" format="@FASTA@,blastdbp" label="Protein database" help="A large collection such as Swiss-Prot, as FASTA or a BLAST database. Every job indexes it anew"/>
             <expand macro="search_settings"/>
         </when>
     </xml>
@@ -113,7 +168,7 @@
                 <option value="exact">Exact: PSI-BLAST on the whole database</option>
             </param>
             <param argument="--iterations" type="integer" value="3" min="2" max="20" label="PSI-BLAST rounds"/>
-            <param argument="--evalue" type="float" value="0.001" min="1e-100" max="10" label="E-value threshold"/>
+            <param argument="--evalue" type="float" value="0.001" min="1e-100" max="10" label="Largest e-value of a hit that enters the profile"/>
             <param argument="--max-hits" type="integer" value="5000" min="5" label="Hits kept in a round"/>
         </section>
     </xml>
@@ -128,7 +183,20 @@
             </actions>
         </data>
     </xml>
-    <token name="@PREDICTION_COLUMNS@">id,length,compartment,go_term,score,p_mitochondrial,p_outer_membrane,p_inner_membrane,p_intermembrane_space,p_matrix,flags,model</token>
+    <token name="@PREDICTION_COLUMNS@">id,length,compartment,go_term,score,p_mitochondrial,p_outer_membrane,p_inner_membrane,p_intermembrane_space,p_matrix,flags,model,gene,confidence,candidates,basis,signal,p_presequence,cleavage_site,membrane,helices,known_location,relative,relative_identity,relative_location,threshold</token>
+    <xml name="regions" token_what="signals and membrane segments">
+        <expand macro="table" name="regions" what="@WHAT@" columns="id,kind,start,end,score">
+            <yield/>
+        </expand>
+    </xml>
+    <xml name="region_outputs" tokens="choice">
+        <expand macro="regions">
+            <filter>@CHOICE@ == 'tsv'</filter>
+        </expand>
+        <data name="regions_gff3" format="gff3" from_work_dir="regions.gff3" label="${tool.name} on ${on_string}: signals and membrane segments (GFF3)">
+            <filter>@CHOICE@ == 'gff3'</filter>
+        </data>
+    </xml>
     <xml name="prediction_outputs" tokens="choice">
         <expand macro="table" name="predictions" what="predictions" columns="@PREDICTION_COLUMNS@">
             <filter>@CHOICE@ == 'tsv'</filter>
@@ -167,12 +235,14 @@
     <token name="@RECIPE_HELP@"><![CDATA[
 A **recipe** names the features, the classifier and how it is trained.
 
-- *Default*: the ESM-2 protein language model under support-vector machines. It needs only the sequences.
+- *Default*: small networks on the ESM-2 protein language model, and the training proteins as relatives. It also learns
+  signals and membrane segments if the labels have them. It is meant for thousands of labels.
+- *SVM*: support-vector machines on the same language model. It is quicker, and meant for a few hundred labels.
 - *DeepMito method*: a convolutional network on PSI-BLAST profiles and residue properties.
 - *SubMito-PSPCP method*: a support-vector machine on physicochemical properties averaged over PSI-BLAST profiles.
 - *From the history*: a dataset of type ``yaml``. It can change a built-in recipe::
 
-    extends: default
+    extends: svm
     name: my-recipe
     model: {cost: 3}
     ]]></token>

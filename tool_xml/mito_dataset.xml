@@ -23,12 +23,16 @@
         $selection.single_compartment
         $selection.keep_unplaced
         $selection.keep_dual
+        $selection.keep_unlocated
+        $selection.vet_go
+        $selection.thin_only_go
         $selection.only_negatives
+        $selection.keep_lookalikes
         #if str($selection.max_negatives)
             --max-negatives $selection.max_negatives
         #end if
         --seed $selection.seed
-        #for $option, $files in (('--sequences', $other.sequences), ('--exclude', $other.exclude))
+        #for $option, $files in (('--proteomes', $other.proteomes), ('--sequences', $other.sequences), ('--exclude', $other.exclude))
             #if $files
                 $option
                 #for $file in $files
@@ -41,7 +45,7 @@
         --labels labels.tsv
     ]]></command>
     <inputs>
-        <param name="uniprot" type="data" format="txt,tabular.gz,xml,json,gz" multiple="true" label="UniProt downloads" help="TSV, text, XML or JSON"/>
+        <expand macro="some" name="uniprot" format="txt,tabular.gz,xml,json,gz,xlsx" label="UniProt downloads" help="TSV, text, XML or JSON"/>
         <param argument="--evidence" type="select" label="Which locations to trust">
             <option value="experimental" selected="true">Only those shown by experiment</option>
             <option value="any">Also inferred locations, GO terms and a compartment column</option>
@@ -51,18 +55,23 @@
             <param argument="--single-compartment" type="boolean" truevalue="--single-compartment" falsevalue="" label="Drop proteins that have several compartments"/>
             <param argument="--keep-unplaced" type="boolean" truevalue="--keep-unplaced" falsevalue="" label="Keep mitochondrial proteins that have no named compartment"/>
             <param argument="--keep-dual" type="boolean" truevalue="--keep-dual" falsevalue="" label="Keep proteins that are also found outside mitochondria"/>
+            <param argument="--keep-unlocated" type="boolean" truevalue="--keep-unlocated" falsevalue="" label="Keep proteins that have no location, but a known signal or membrane segments"/>
+            <param argument="--vet-go" type="boolean" truevalue="--vet-go" falsevalue="" label="Drop GO labels that better evidence contradicts" help="On the protein itself or a close relative"/>
+            <param argument="--thin-only-go" type="boolean" truevalue="--thin-only-go" falsevalue="" label="Thin out only proteins that have nothing but GO terms" help="Applies to the identity limit and to the sample below"/>
             <param argument="--only-negatives" type="boolean" truevalue="--only-negatives" falsevalue="" label="Keep only non-mitochondrial proteins"/>
             <param argument="--max-negatives" type="integer" min="0" optional="true" label="Sample this many non-mitochondrial proteins" help="Leave empty to keep all"/>
+            <param argument="--keep-lookalikes" type="boolean" truevalue="--keep-lookalikes" falsevalue="" label="Beyond that sample, keep the ones most like each mitochondrial protein"/>
             <expand macro="seed"/>
         </section>
         <section name="other" title="Further inputs">
-            <param argument="--sequences" type="data" format="@FASTA@" multiple="true" optional="true" label="Sequences for entries that lack one"/>
-            <param argument="--exclude" type="data" format="@FASTA@" multiple="true" optional="true" label="Proteins to leave out" help="Such as your test set; matched by id or sequence"/>
+            <param argument="--proteomes" type="data" format="@PROTEINS@" multiple="true" optional="true" label="Current sequences" help="They replace the entries' own, and their headers give names and organisms"/>
+            <param argument="--sequences" type="data" format="@PROTEINS@" multiple="true" optional="true" label="Sequences for entries that lack one"/>
+            <param argument="--exclude" type="data" format="@PROTEINS@" multiple="true" optional="true" label="Proteins to leave out" help="Such as your test set; matched by id or sequence"/>
         </section>
     </inputs>
     <outputs>
         <data name="proteins" format="fasta" from_work_dir="proteins.fasta" label="${tool.name} on ${on_string}: sequences"/>
-        <expand macro="table" name="labels" what="known compartments" columns="id,compartment,evidence,kingdom,topology,elsewhere,source"/>
+        <expand macro="table" name="labels" what="known compartments" columns="id,compartment,evidence,kingdom,topology,elsewhere,source,other_places,name,organism,resembles,signal,signal_evidence,cleavage_site,site_evidence,segments,segments_evidence,sides"/>
     </outputs>
     <tests>
         <test expect_num_outputs="2">
@@ -72,6 +81,13 @@
             <section name="selection">
                 <param name="single_compartment" value="true"/>
                 <param name="max_negatives" value="0"/>
+                <param name="keep_unlocated" value="true"/>
+                <param name="vet_go" value="true"/>
+                <param name="thin_only_go" value="true"/>
+                <param name="keep_lookalikes" value="true"/>
+            </section>
+            <section name="other">
+                <param name="proteomes" value="training.fasta" ftype="fasta"/>
             </section>
             <output name="proteins" ftype="fasta">
                 <assert_contents>
@@ -81,10 +97,13 @@
             <output name="labels" ftype="tabular">
                 <assert_contents>
                     <has_n_lines n="33"/>
-                    <has_n_columns n="7"/>
-                    <has_line_matching expression="A3LNG8\tmatrix\tgo\t+uniprot"/>
+                    <has_n_columns n="18"/>
+                    <has_line_matching expression="A3LNG8\tmatrix\tgo\t+uniprot\t.*"/>
                 </assert_contents>
             </output>
+            <assert_command>
+                <has_text_matching expression="--keep-unlocated +--vet-go +--thin-only-go +--keep-lookalikes .* --proteomes"/>
+            </assert_command>
         </test>
         <test expect_failure="true" expect_exit_code="1">
             <param name="uniprot" value="uniprot.tsv" ftype="tabular"/>
@@ -111,17 +130,20 @@ Add a download of proteins from elsewhere in the cell if the model should also l
 
 **Output**
 
-================== ==================================================================================
-Column             Meaning
-================== ==================================================================================
-id                 The UniProt accession
-compartment        One or more of the four, or ``not_mitochondrial``
-evidence           What the location rests on
-kingdom            The group of organisms, if the download has the lineage
-topology           How a membrane protein sits in its membrane, if known
-elsewhere          Its location outside mitochondria, if any
-source             The name of the download
-================== ==================================================================================
+======================== ==============================================================================
+Column                   Meaning
+======================== ==============================================================================
+id                       The UniProt accession
+compartment              One or more of the four, or ``not_mitochondrial``
+evidence, source         What the location rests on, and the name of the download
+name, organism, kingdom  As far as the download gives them
+topology                 How a membrane protein sits in its membrane
+elsewhere, other_places  Its foremost place outside mitochondria, and all of them
+resembles                For a lookalike, the closest mitochondrial protein
+signal, cleavage_site    Its cleaved signal, and the last residue of that
+segments, sides          Its membrane segments, and the sides on which the rest lies
+signal_evidence          ``experimental`` or ``inferred``; likewise site_evidence and segments_evidence
+======================== ==============================================================================
 
 *submito evaluate* can give separate figures for each value of these columns.
     ]]></help>

@@ -11,7 +11,7 @@
         #else
             --recipe $recipe.source
         #end if
-        #if $recipe.source != 'default' and $recipe.pssm
+        #if str($recipe.source) not in ('default', 'svm') and $recipe.pssm
             --pssm '$recipe.pssm'
         #end if
         @THREADS@
@@ -21,9 +21,12 @@
         <expand macro="fasta"/>
         <conditional name="recipe">
             <param name="source" type="select" label="Recipe">
-                <expand macro="shipped_options"/>
+                <expand macro="shipped_options">
+                    <option value="svm">SVM (quicker; needs only the sequences)</option>
+                </expand>
             </param>
             <when value="default"/>
+            <when value="svm"/>
             <when value="deepmito">
                 <expand macro="pssm"/>
             </when>
@@ -32,7 +35,7 @@
             </when>
             <when value="history">
                 <expand macro="recipe_file"/>
-                <expand macro="pssm" optional="true"/>
+                <param argument="--pssm" type="data" format="npz" optional="true" label="Profiles" help="From submito profiles, if the recipe uses them"/>
             </when>
         </conditional>
     </inputs>
@@ -59,14 +62,21 @@
             <expand macro="assert_npz" name="features"/>
             <expand macro="assert_stderr" text="3 records, with the features of the recipe tiny"/>
         </test>
+        <test expect_num_outputs="1">
+            <param name="fasta" value="queries.fasta" ftype="fasta"/>
+            <conditional name="recipe">
+                <param name="source" value="svm"/>
+            </conditional>
+            <expand macro="assert_npz" name="features"/>
+            <expand macro="assert_stderr" text="3 records, with the features of the recipe svm"/>
+        </test>
     </tests>
     <help><![CDATA[
 **What it does**
 
-It turns each protein into the numbers that a model learns from, for *submito train*. The output remembers its recipe.
+It prepares proteins for *submito train*. The output remembers its recipe.
 
-You do not need this tool to predict: *submito predict* reads FASTA. It saves time only when several models with the
-same features are to score the same proteins.
+You do not need this tool to predict: *submito predict* reads FASTA.
 
 @RECIPE_HELP@
     ]]></help>

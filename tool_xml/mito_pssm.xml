@@ -27,7 +27,7 @@
             </param>
             <expand macro="database_cases"/>
             <when value="import">
-                <param name="matrices" type="data" format="txt" multiple="true" label="Matrices" help="One for each protein, from psiblast -out_ascii_pssm. They are matched to proteins by sequence"/>
+                <expand macro="some" name="matrices" format="txt" label="Matrices" help="One for each protein, from psiblast -out_ascii_pssm. They are matched to proteins by sequence"/>
                 <param argument="--allow-missing" type="boolean" truevalue="--allow-missing" falsevalue="" label="Take a missing matrix as a search without hits" help="PSI-BLAST writes none in that case"/>
             </when>
         </conditional>

@@ -1,5 +1,5 @@
 <tool id="submito_report" name="submito report" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>with figures, from predictions or metrics</description>
+    <description>with figures, from predictions, scans or metrics</description>
     <macros>
         <import>macros.xml</import>
     </macros>
@@ -16,10 +16,18 @@
         #if $explain
             --explain '$explain'
         #end if
+        #if $regions
+            --regions '$regions'
+        #end if
+        #if $scan
+            --scan '$scan'
+        #end if
         #for $evaluation in $evaluations
-            #set $caption = str($evaluation.caption or $evaluation.metrics.element_identifier)
-            --metrics '$evaluation.metrics'
-            --names=${shlex.quote($caption)}
+            --metrics
+            #if $evaluation.metrics
+                '$evaluation.metrics'
+                --names=${shlex.quote(str($evaluation.caption or $evaluation.metrics.element_identifier))}
+            #end if
         #end for
         #if $title
             --title=${shlex.quote(str($title))}
@@ -27,11 +35,13 @@
         -o report.html
     ]]></command>
     <inputs>
-        <param name="predictions" type="data" format="@TABLE@" optional="true" label="Predictions" help="The table from submito predict or submito train. Give this, metrics, or both"/>
-        <param argument="--fasta" type="data" format="@FASTA@" optional="true" label="Protein sequences" help="The same proteins, for their descriptions, hydropathy and charge"/>
+        <param name="predictions" type="data" format="@TABLE@" optional="true" label="Predictions" help="The table from submito predict or submito train. Give this, a scan or metrics"/>
+        <param argument="--fasta" type="data" format="@PROTEINS@" optional="true" label="Protein sequences" help="The same proteins, for their descriptions, hydropathy and charge"/>
         <param argument="--explain" type="data" format="npz" optional="true" label="Evidence" help="From the same run of submito predict"/>
+        <param argument="--regions" type="data" format="@TABLE@" optional="true" label="Signals and membrane segments" help="The table from the same run; evidence holds them too"/>
+        <param argument="--scan" type="data" format="@TABLE@" optional="true" label="Scan" help="From submito variants, to draw as a heat map"/>
         <repeat name="evaluations" title="Metrics" help="Several are shown side by side">
-            <param argument="--metrics" type="data" format="@TABLE@" label="Metrics table" help="From submito evaluate"/>
+            <expand macro="one" name="metrics" format="@TABLE@" label="Metrics table" help="From submito evaluate"/>
             <expand macro="free_text" name="caption" optional="true" label="Name in the report" help="Leave empty for the dataset's name"/>
         </repeat>
         <expand macro="free_text" name="title" optional="true" label="Title" help="The heading of the page"/>
@@ -77,6 +87,8 @@ and send it to a colleague.
 - **Protein sequences** add descriptions, hydropathy and charge.
 - **Evidence** adds the residues that speak for each call and the most similar known proteins. To get it, set
   *Explain each call* in *submito predict* to *Yes, for submito report*.
+- **Signals and membrane segments** add a diagram of each protein.
+- A **scan** from *submito variants* becomes a heat map.
 - **Metrics** from *submito evaluate* show how well one or several models did.
 
 **If you see HTML source instead of a page**

@@ -5,10 +5,16 @@
     </macros>
     <expand macro="preamble" executable="mito-split"/>
     <command detect_errors="exit_code"><![CDATA[
-        mito-split '$fasta' --$size.by $size.number --outdir chunks
+        mito-split @PROTEIN_FILES@
+        #if $size.by == 'chunks'
+            --chunks $size.number
+        #else
+            --residues $size.number
+        #end if
+        --outdir chunks
     ]]></command>
     <inputs>
-        <expand macro="fasta"/>
+        <expand macro="proteins"/>
         <conditional name="size">
             <param name="by" type="select" label="Split by">
                 <option value="chunks" selected="true">Number of chunks</option>
@@ -29,7 +35,10 @@
     </outputs>
     <tests>
         <test expect_num_outputs="1">
-            <param name="fasta" value="training.fasta" ftype="fasta"/>
+            <conditional name="proteins">
+                <param name="kind" value="sequences"/>
+                <param name="file" value="training.fasta" ftype="fasta"/>
+            </conditional>
             <conditional name="size">
                 <param name="by" value="chunks"/>
                 <param name="number" value="3"/>
@@ -51,7 +60,8 @@
     <help><![CDATA[
 **What it does**
 
-It checks a FASTA file and cuts it into a collection of consecutive chunks with similar numbers of residues.
+It checks your proteins and cuts them into a collection of consecutive FASTA files with similar numbers of residues. One
+chunk turns a table or an archive into FASTA, for the tools that take only sequence files.
 
 Run *submito predict*, *submito profiles* or *submito features* on the collection, and Galaxy starts one job for each
 chunk. *submito merge* joins their results. This pays for many proteomes, or for database searches on a cluster.

@@ -3,7 +3,10 @@
     <macros>
         <import>macros.xml</import>
         <xml name="folds">
-            <param argument="--folds" type="data" format="@TABLE@" label="Folds" help="From submito folds, for the same proteins"/>
+            <expand macro="one" name="folds" format="@TABLE@" label="Folds" help="From submito folds, for the same proteins"/>
+            <param argument="--oof-regions" type="boolean" truevalue="--oof-regions regions.tsv" falsevalue="" label="List out-of-fold signals and membrane segments" help="For submito evaluate, to score helices. Only the default recipe finds any"/>
+            <param argument="--oof-organism" type="boolean" truevalue="--oof-organism with_organism.tsv" falsevalue="" label="Also predict with the organism known" help="From the column kingdom of the known compartments"/>
+            <param argument="--share-heads" type="boolean" truevalue="--share-heads" falsevalue="" label="Learn signals and membrane segments once for all folds" help="Quicker. They are then learnt only from proteins that no fold tests or bars"/>
         </xml>
     </macros>
     <expand macro="preamble" executable="mito-train"/>
@@ -17,8 +20,13 @@
             --recipe '$recipe.file'
         #end if
         #if $goal.make != 'model'
-            --folds '$goal.folds'
+            #if $goal.folds
+                --folds '$goal.folds'
+            #end if
             --oof oof.tsv
+            $goal.oof_regions
+            $goal.oof_organism
+            $goal.share_heads
         #end if
         #if $goal.make != 'validation'
             -o model.zip
@@ -27,7 +35,7 @@
         @THREADS@
     ]]></command>
     <inputs>
-        <param name="features" type="data" format="npz" multiple="true" label="Features" help="From submito features; several must share a recipe"/>
+        <expand macro="some" name="features" format="npz" label="Features" help="From submito features; several must share a recipe"/>
         <expand macro="labels"/>
         <conditional name="goal">
             <param name="make" type="select" label="What to make">
@@ -46,7 +54,7 @@
         <conditional name="recipe">
             <param name="source" type="select" label="Recipe">
                 <option value="features" selected="true">The one that the features were made with</option>
-                <option value="history">Another with the same features, from the history</option>
+                <option value="history">Another, from the history</option>
             </param>
             <when value="features"/>
             <when value="history">
@@ -62,18 +70,37 @@
         <expand macro="table" name="oof" what="out-of-fold predictions" columns="@PREDICTION_COLUMNS@">
             <filter>goal['make'] != 'model'</filter>
         </expand>
+        <expand macro="table" name="with_organism" what="out-of-fold predictions with the organism known" columns="@PREDICTION_COLUMNS@">
+            <filter>goal.get('oof_organism')</filter>
+        </expand>
+        <expand macro="regions" what="out-of-fold signals and membrane segments">
+            <filter>goal.get('oof_regions')</filter>
+        </expand>
     </outputs>
     <tests>
-        <test expect_num_outputs="1">
+        <test expect_num_outputs="3">
             <param name="features" value="features.npz" ftype="npz"/>
             <param name="labels" value="training.tsv" ftype="tabular"/>
             <conditional name="goal">
                 <param name="make" value="validation"/>
                 <param name="folds" value="folds.tsv" ftype="tabular"/>
+                <param name="oof_regions" value="true"/>
+                <param name="oof_organism" value="true"/>
+                <param name="share_heads" value="true"/>
             </conditional>
+            <output name="with_organism" ftype="tabular">
+                <assert_contents>
+                    <has_n_lines n="41"/>
+                </assert_contents>
+            </output>
+            <output name="regions" ftype="tabular">
+                <assert_contents>
+                    <has_line_matching expression="id\tkind\tstart\tend\tscore"/>
+                </assert_contents>
+            </output>
             <output name="oof" ftype="tabular">
                 <assert_contents>
-                    <has_n_columns n="12"/>
+                    <has_n_columns n="26"/>
                     <has_text text="tiny:out-of-fold" n="40"/>
                 </assert_contents>
             </output>
@@ -106,8 +133,9 @@
 **What it does**
 
 It trains a model on proteins whose compartments you know. Use the model in *submito predict*, under *Model: From the
-history*. The model learns which proteins are mitochondrial only if some are labelled ``not_mitochondrial``, and it
-never predicts a compartment that the labels lack.
+history*. To learn which proteins are mitochondrial, it needs at least 30 that are and 30 labelled
+``not_mitochondrial``; with fewer, it leaves that question to the default model. It never predicts a compartment that
+the labels lack.
 
 With folds, it also predicts each protein with a model that has not seen it. These **out-of-fold predictions** have the
 columns of *submito predict*; *submito evaluate* turns them into an estimate of how well the model does on new proteins.

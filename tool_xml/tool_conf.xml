@@ -2,6 +2,8 @@
     <section id="submito" name="Mitochondrial localization">
         <tool file="mito_predict.xml"/>
         <tool file="mito_report.xml"/>
+        <tool file="mito_annotate.xml"/>
+        <tool file="mito_variant.xml"/>
         <tool file="mito_dataset.xml"/>
         <tool file="mito_pssm.xml"/>
         <tool file="mito_features.xml"/>

@@ -12,5 +12,5 @@ workflow BENCHMARK {
     def tables = metrics
         .map { meta, table -> [[id: 'benchmark'], [meta.id, table]] }
         .groupTuple(size: names.size(), sort: { entry -> names.indexOf(entry[0]) })
-    MITO_REPORT(tables.map { meta, entries -> [meta, [], [], [], entries.collect { entry -> entry[1] }, names] })
+    MITO_REPORT(tables.map { meta, entries -> [meta, [], [], [], [], [], entries.collect { entry -> entry[1] }, names] })
 }

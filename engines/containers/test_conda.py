@@ -20,6 +20,8 @@ def test_package_predicts_and_trains(tmp_path):
         return run_program(str(tmp_path / f"env/bin/mito-{tool}"), *arguments, cwd=tmp_path)
 
     assert_same_table(installed("predict", EXAMPLE), run("predict", EXAMPLE).stdout)
+    (tmp_path / "variants.tsv").write_text("id\tvariant\nP04179\tp.Leu2_Gln24del\n")
+    assert rows(installed("variant", EXAMPLE, "--variants", "variants.tsv"))[0]["effect"]
     (tmp_path / "plain.yaml").write_text("extends: pspcp\nfeatures: {profiles: false}\n")
     installed("features", DATA / "training.fasta", "--recipe", "plain.yaml", "-o", "features.npz")
     installed("train", "features.npz", "--labels", DATA / "training.tsv", "-o", "model.zip")

@@ -54,12 +54,14 @@ def test_runs_as_a_plain_user_without_a_network(request, folder, image):
 def test_small_image_predicts(small, folder, options):
     script = (
         "mito-predict proteins.fasta -o out.tsv; mito-report out.tsv -o report.html;"
+        r"printf 'id\tvariant\nP04179\tp.Leu2_Gln24del\n' | mito-variant proteins.fasta --variants - -o effects.tsv;"
         # The task that hands the weights to Nextflow's other tasks.
         "mito-predict --fetch-weights weights"
     )
     shell(small, folder, script, *options)
     assert_same_table(folder / "out.tsv", run("predict", EXAMPLE).stdout)
     assert rows(folder / "out.tsv")[0]["id"] in (folder / "report.html").read_text()
+    assert [row["variant"] for row in rows(folder / "effects.tsv")] == ["p.Leu2_Gln24del"]
     assert list(folder.glob("weights/*.safetensors"))
 
 

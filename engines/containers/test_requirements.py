@@ -27,7 +27,13 @@ def test_conda_files_list_the_packages_requirements():
     expected = {f"{r.name}{r.specifier}" for r in required if not r.marker or r.marker.evaluate(platform)}
     *from_conda, from_pip = yaml.safe_load((ROOT / "containers/environment.yml").read_text())["dependencies"]
     assert specifications(from_conda + from_pip["pip"]) == expected
-    assert specifications(RECIPE["requirements"]["run"] + from_pip["pip"]) == expected
+    assert specifications(RECIPE["requirements"]["run"] + from_pip["pip"]) == expected | {"archspec0.2.*"}
+
+
+def test_recipe_bundles_what_conda_forge_lacks():
+    from_pip = yaml.safe_load((ROOT / "containers/environment.yml").read_text())["dependencies"][-1]["pip"]
+    bundled = dict(word.split("==") for word in " ".join(RECIPE["build"]["script"]).split() if "==" in word)
+    assert all(bundled[needed.name] in needed.specifier for needed in map(Requirement, from_pip))
 
 
 def test_recipe_has_the_packages_version_and_commands():

@@ -5,7 +5,7 @@ import subprocess
 
 import bioblend
 import pytest
-from conftest import PATIENCE, ROOT
+from conftest import PATIENCE, ROOT, TOOLS
 
 
 def dataset(identifier):
@@ -30,7 +30,7 @@ def read(galaxy):
 
 @pytest.fixture(scope="module")
 def predictions(run_tool, datasets):
-    return run_tool("submito_predict", {"input": dataset(datasets["proteins.fasta"])})["predictions"]
+    return run_tool("submito_predict", {"proteins|file": dataset(datasets["proteins.fasta"])})["predictions"]
 
 
 @pytest.fixture
@@ -59,7 +59,46 @@ def test_predictions_equal_the_command_line(read, predictions):
 
 def test_predictions_are_refused_as_labels(run_tool, predictions):
     with pytest.raises(bioblend.ConnectionError, match="These are predictions"):
-        run_tool("submito_eval", {"predictions": dataset(predictions), "labels": dataset(predictions)})
+        run_tool("submito_eval", {"scored|predictions": dataset(predictions), "labels": dataset(predictions)})
+
+
+def test_labels_must_be_chosen(run_tool, predictions):
+    with pytest.raises(bioblend.ConnectionError, match="at least 1 datasets are required"):
+        run_tool("submito_eval", {"scored|predictions": dataset(predictions)})
+
+
+def data_inputs(inputs):
+    """In every case of every conditional."""
+    for field in inputs:
+        if field["type"] == "data":
+            yield field
+        for group in (field, *field.get("cases", ())):
+            yield from data_inputs(group.get("inputs", ()))
+
+
+@pytest.mark.usefixtures("predictions")
+def test_forms_preselect_only_sequences_models_and_recipes(galaxy, history):
+    kinds = set()
+    for tool in galaxy.tools.get_tools():
+        if tool["id"].startswith("submito_"):
+            for field in data_inputs(galaxy.tools.build(tool["id"], history_id=history)["inputs"]):
+                for chosen in (field["value"] or {}).get("values", ()):
+                    kinds.add((field["label"], galaxy.datasets.show_dataset(chosen["id"])["extension"]))
+    assert kinds == {
+        ("Protein sequences", "fasta"),
+        ("Reference proteins", "fasta"),
+        ("Model file", "zip"),
+        ("Recipe file", "yaml"),
+    }
+
+
+def test_a_scan_and_regions_reach_the_report(run_tool, read, datasets):
+    proteins = dataset(datasets["queries.fasta"])
+    scan = run_tool("submito_variant", {"fasta": proteins, "task|kind": "scan", "task|names": "TIM10_HUMAN"})["effects"]
+    assert "TIM10_HUMAN" in read(run_tool("submito_report", {"scan": dataset(scan), "fasta": proteins})["report"])
+    tables = {name: dataset(datasets[f"{name}.tsv"]) for name in ("predictions", "regions")}
+    command = ["mito-report", TOOLS / "test-data/predictions.tsv", "--regions", TOOLS / "test-data/regions.tsv"]
+    assert read(run_tool("submito_report", tables)["report"]) == subprocess.check_output(command, text=True)
 
 
 def test_blast_database_from_the_history(galaxy, run_tool, datasets):
@@ -77,7 +116,7 @@ def test_blast_database_from_the_history(galaxy, run_tool, datasets):
 def test_dataset_name_stays_text_in_a_file_name(run_tool, read, awkwardly_named):
     inputs = {"uniprot": awkwardly_named("uniprot.tsv"), "evidence": "any", "max_identity": 1}
     first_row = read(run_tool("submito_dataset", inputs)["labels"]).splitlines()[1]
-    assert first_row.split("\t")[-1].startswith("Zo__s__set____touch")
+    assert "\tZo__s__set____touch" in first_row
 
 
 def test_dataset_name_and_title_stay_text_in_the_report(run_tool, read, awkwardly_named, awkward_name):

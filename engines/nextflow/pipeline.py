@@ -9,6 +9,7 @@ import pytest
 from tests.conftest import ROOT, rows
 
 PARSERS = ("v1", "v2")
+PROBABILITIES = ("p_", "score", "confidence")
 
 
 def nextflow(
@@ -52,7 +53,7 @@ def assert_same_table(found: Path | str, expected: Path | str) -> None:
 
     def cells(table: Path | str) -> list[dict[str, object]]:
         return [
-            {name: float(cell) if cell and name.startswith(("p_", "score")) else cell for name, cell in row.items()}
+            {name: float(cell) if cell and name.startswith(PROBABILITIES) else cell for name, cell in row.items()}
             for row in rows(table)
         ]
 

@@ -22,7 +22,7 @@ def test_help_lists_every_parameter(tmp_path, parser):
 def test_all_wrong_parameters_are_named_at_once(tmp_path, parser):
     wrong = {
         "--inptu": ("x", "is not a parameter"),
-        "--workflow": ("fit", "must be one of predict, train, benchmark"),
+        "--workflow": ("fit", "must be one of predict, variant, train, benchmark"),
         "--mito_threshold": ("1.5", "must be a number from 0 to 1"),
         "--seed": ("$(touch INJECTED)", "must be a whole number"),
         "--by": ("a;b", "must be column names"),
@@ -43,11 +43,13 @@ def test_all_wrong_parameters_are_named_at_once(tmp_path, parser):
         (("--input", "*/same.fa"), "several inputs are named same"),
         (("--input", "$HOME.fa"), "Nextflow cannot stage"),
         (("--input", "sheet.tsv"), "the sample name '$(id)' may hold only"),
+        (("--input", EXAMPLE, "--scan"), "--workflow variant takes one of"),
+        (("--input", "{a/same.fa,other.fa}", "--annotate", "sheet.tsv"), "--annotate goes with one proteome"),
         (("--workflow", "train", "--input", EXAMPLE), "either --uniprot, or --input and --labels"),
     ],
 )
 def test_unusable_inputs_stop_the_run_before_any_task(tmp_path, arguments, message):
-    for name in ("a/same.fa", "b/same.fa", "$HOME.fa"):
+    for name in ("a/same.fa", "b/same.fa", "other.fa", "$HOME.fa"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(EXAMPLE.read_text())
     (tmp_path / "sheet.tsv").write_text("sample\tfasta\n$(id)\ta/same.fa\n")
@@ -63,8 +65,9 @@ def test_a_recipe_with_profiles_asks_for_a_database(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "output"),
     [
-        (("--explain",), "training.report.html"),
-        (("--workflow", "train"), "default.model.zip"),
+        (("--explain", "--regions", "--mature", "--annotate", DATA / "training.tsv"), "training.report.html"),
+        (("--workflow", "variant", "--scan"), "training.scan.report.html"),
+        (("--workflow", "train", "--regions", "--save_hits"), "default.model.zip"),
         (("--workflow", "benchmark"), "benchmark.report.html"),
     ],
 )

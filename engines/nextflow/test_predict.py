@@ -10,6 +10,7 @@ import yaml
 
 from engines.nextflow.pipeline import PARSERS, assert_same_table, pipeline, published, tasks
 from submito_tools import __version__
+from submito_tools.io.fasta import Fasta
 from tests.conftest import DATA, EXAMPLE, command, rows, run
 
 THREE_CHUNKS = ("--input", DATA / "training.fasta", "--chunk_residues", 2000)
@@ -21,21 +22,28 @@ def test_chunks_equal_one_call(tmp_path, parser):
     awkward.parent.mkdir()
     proteins = (DATA / "queries.fasta").read_text()
     # The repeated ids fall in different chunks.
-    awkward.write_bytes(gzip.compress(f"{proteins}>dna\n{'ACGT' * 20}\n>empty\n{proteins}".encode()))
+    awkward.write_bytes(
+        gzip.compress(f"{proteins}>dna\n{'ACGT' * 20}\n>empty\n>stop\n{'MLSRAVKE' * 3}*MKTAY\n{proteins}".encode())
+    )
     sample = "_it_s____touch_INJECTED____touch_INJECTED____"
     options = ("--chunk_residues", 400, "--mito_threshold", 0.2, "--assume_mitochondrial", "false", "--no_first_pass")
-    pipeline(tmp_path, "--input", awkward, *options, "--explain", "--gff3", "--json", parser=parser)
+    outputs = ("--explain", "--gff3", "--json", "--regions", "--regions_gff3", "--mature")
+    pipeline(tmp_path, "--input", awkward, *options, "--organism", "non-plant", *outputs, parser=parser)
 
     results = tmp_path / "results"
     kinds = ("predictions.tsv", "predictions.gff3", "predictions.json", "explain.npz", "report.html")
+    kinds += ("regions.tsv", "regions.gff3", "mature.fasta")
     assert published(tmp_path) == {f"{sample}.{kind}" for kind in kinds}
     assert len(tasks(tmp_path, "MITO_PREDICT")) > 1
     assert len(tasks(tmp_path, "MITO_WEIGHTS")) == 1
     assert not list(tmp_path.rglob("INJECTED"))
 
-    expected = run(
-        "predict", awkward, "--mito-threshold", 0.2, "--no-first-pass", "--explain", tmp_path / "one.npz"
-    ).stdout
+    options = ("--mito-threshold", 0.2, "--no-first-pass", "--organism", "non-plant")
+    outputs = ("--explain", "one.npz", "--regions", "regions.tsv", "--mature", "mature.fasta")
+    expected = run("predict", awkward, *options, *outputs, cwd=tmp_path).stdout
+    assert_same_table(results / f"{sample}.regions.tsv", tmp_path / "regions.tsv")
+    assert (results / f"{sample}.regions.gff3").read_text().count("\n") == 1 + len(rows(tmp_path / "regions.tsv"))
+    assert (results / f"{sample}.mature.fasta").read_text() == (tmp_path / "mature.fasta").read_text()
     assert_same_table(results / f"{sample}.predictions.tsv", expected)
     assert "duplicate_id" in expected
     ids = [row["id"] for row in rows(expected)]
@@ -58,6 +66,25 @@ def test_sample_sheet(tmp_path):
         expected = run("predict", fasta, "--assume-mitochondrial").stdout
         assert_same_table(tmp_path / f"results/{sample}.predictions.tsv", expected)
     assert len(tasks(tmp_path, "MITO_WEIGHTS")) == 1
+
+
+def test_a_table_of_sequences_annotates_hits(tmp_path):
+    records = "".join(f"{protein.id},{protein.sequence}\n" for protein in Fasta(EXAMPLE))
+    (tmp_path / "human.csv").write_text(f"id,Sequence\n{records}")
+    heading = "prey's $(touch INJECTED)"
+    (tmp_path / "my hits.csv").write_text(f"bait,{heading}\nP62805,O75390\nP62805,P02768\n")
+    annotation = ("--annotate", "my hits.csv", "--column", heading, "--enrichment")
+    pipeline(tmp_path, "--input", "human.csv", "--no_relatives", *annotation)
+
+    results = tmp_path / "results"
+    table = results / "human.predictions.tsv"
+    assert_same_table(table, run("predict", EXAMPLE, "--no-relatives").stdout)
+    options = ("--predictions", table, "--column", heading, "--enrichment", "enrichment.tsv")
+    assert (results / "my_hits.annotated.csv").read_text() == run(
+        "annotate", "my hits.csv", *options, cwd=tmp_path
+    ).stdout
+    assert (results / "my_hits.enrichment.tsv").read_text() == (tmp_path / "enrichment.tsv").read_text()
+    assert not list(tmp_path.rglob("INJECTED"))
 
 
 @pytest.mark.parametrize("parser", PARSERS)

@@ -1,9 +1,12 @@
+import random
+
 import pytest
 import yaml
 
 from engines.nextflow.pipeline import assert_same_table, pipeline, published, tasks
+from submito_tools.io.fasta import Fasta
 from submito_tools.system import run_program
-from tests.conftest import DATA, rows, run
+from tests.conftest import DATA, TINY_RECIPE, rows, run
 
 DATABASE, QUERIES = DATA / "database.fasta", DATA / "queries.fasta"
 
@@ -47,7 +50,7 @@ def test_train_from_uniprot_then_predict(tmp_path, parser, method, folds):
 @pytest.mark.parametrize(("parser", "search", "given"), [("v1", "exact", True), ("v2", "fast", False)])
 def test_benchmark_shares_folds_and_profiles(tmp_path, parser, search, given):
     (tmp_path / "my recipe.yaml").write_text("extends: pspcp\nmodel: {lags: 2}\n")
-    (tmp_path / "plain.yaml").write_text("extends: default\nscreen: null\n")
+    (tmp_path / "plain.yaml").write_text("extends: svm\nscreen: null\n")
     tested, last = (DATA / "training.fasta").read_text().rsplit(">", 1)
     (tmp_path / "tested.fasta").write_text(tested)
     (tmp_path / "extra.fasta").write_text(f">{last}")
@@ -74,3 +77,53 @@ def test_benchmark_shares_folds_and_profiles(tmp_path, parser, search, given):
     # Searches that wrote into the shared index would spoil -resume.
     (index,) = (tmp_path / "work").glob(tasks(tmp_path, "MITO_INDEX")[0]["hash"] + "*/index")
     assert not list(index.rglob("*.npy"))
+
+
+def test_dataset_and_fold_options_reach_the_commands(tmp_path):
+    first, second = (DATA / "training.fasta").read_text().split(">")[1:3]
+    (tmp_path / "left out.fasta").write_text(f">{first}")
+    (tmp_path / "current.fasta").write_text(f">{second.strip()}AAAA\n")
+    (tmp_path / "tiny.yaml").write_text(TINY_RECIPE)
+    switches = ("--vet-go", "--keep-lookalikes", "--keep-unlocated", "--thin-only-go", "--keep-dual")
+    files = ("--exclude", "left out.fasta", "--proteomes", "current.fasta", "--sequences", QUERIES)
+    selection = ("--evidence", "any", "--max-identity", 1, "--max-negatives", 3, *switches, *files)
+    parameters = [f"--{word[2:].replace('-', '_')}" if str(word).startswith("--") else word for word in selection]
+    training = ("--workflow", "train", "--recipe", "tiny.yaml", "--fold_count", 2, "--bootstrap", 0)
+    pipeline(tmp_path, *training, "--uniprot", DATA / "uniprot.tsv", *parameters, "--save_hits")
+
+    results = tmp_path / "results"
+    run("dataset", DATA / "uniprot.tsv", *selection, "--fasta", "shell.fasta", "--labels", "shell.tsv", cwd=tmp_path)
+    assert (results / "dataset.fasta").read_text() == (tmp_path / "shell.fasta").read_text()
+    assert "AAAA\n" in (tmp_path / "shell.fasta").read_text()
+
+    # Again, on the first run's folds and hits, and compared with its predictions.
+    first_run = results.rename(tmp_path / "first")
+    data = ("--input", first_run / "dataset.fasta", "--labels", first_run / "dataset.labels.tsv", "--seed", 5)
+    saved = ("--keep_folds", first_run / "dataset.folds.tsv", "--hits", first_run / "dataset.hits.tsv")
+    pipeline(tmp_path, *training, *data, *saved, "--compare", first_run / "tiny.oof.tsv", parser="v1")
+    assert rows(results / "dataset.folds.tsv") == rows(first_run / "dataset.folds.tsv")
+    assert "difference_accuracy" in {row["metric"] for row in rows(results / "tiny.metrics.tsv")}
+
+
+def test_the_default_recipe_trains_all_folds_in_one_task(tmp_path):
+    # Made-up segments, on enough proteins for a membrane head. Only the wiring is judged.
+    tested = [(row["id"], row["compartment"]) for row in rows(DATA / "training.tsv")]
+    extra = [(f"extra{number}", protein.sequence) for number, protein in enumerate(Fasta(DATABASE))]
+    labels = enumerate(tested + [(name, "unlocated") for name, _ in extra])
+    table = "".join(f"{name}\t{place}\t{'helix:2-15' if n % 2 else 'none'}\n" for n, (name, place) in labels)
+    (tmp_path / "labels.tsv").write_text(f"id\tcompartment\tsegments\n{table}")
+    # Shuffled, so that they are no one's homologues and every fold may learn from them.
+    shuffled = (f">{name}\n{''.join(random.Random(name).sample(text, len(text)))}\n" for name, text in extra)
+    (tmp_path / "extra.fasta").write_text("".join(shuffled))
+    (tmp_path / "quick.yaml").write_text("extends: default\nmodel: {members: 2, membrane: {epochs: 1, most_steps: 2}}")
+    run("predict", "--fetch-weights", tmp_path / "weights")
+    data = ("--input", DATA / "training.fasta", "--extra", "extra.fasta", "--labels", "labels.tsv")
+    options = ("--recipe", "quick.yaml", "--fold_count", 2, "--regions", "--share_heads", "--oof_organism")
+    no_downloads = {"HF_HOME": str(tmp_path / "empty"), "HF_HUB_OFFLINE": "1"}
+    pipeline(tmp_path, "--workflow", "train", *data, *options, "--weights", "weights", env=no_downloads)
+
+    results = tmp_path / "results"
+    assert len(tasks(tmp_path, "TRAIN_FOLD")) == 1
+    assert len(rows(results / "quick.oof.tsv")) == len(rows(results / "quick.oof.organism.tsv")) == len(tested)
+    assert "helix_recall" in {row["metric"] for row in rows(results / "quick.metrics.tsv")}
+    assert {"quick.oof.regions.tsv", "quick.model.zip", "quick.report.html"} <= published(tmp_path)

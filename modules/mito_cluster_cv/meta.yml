@@ -8,10 +8,16 @@ input:
     - fasta: {type: file, description: "The proteins to test on"}
   - labels: {type: file, description: "One or more label tables"}
   - extra: {type: file, description: "Proteins to train on but never test, or []"}
+  - kept_folds: {type: file, description: "Folds to keep, so that only the extra proteins are placed, or []"}
+  - hits: {type: file, description: "Saved hits to use in place of a search, or []"}
+  - save_hits: {type: boolean, description: "Whether to write the hits"}
 output:
   folds:
     - - meta: {type: map, description: "Sample information, such as [id: 'yeast']"}
       - folds: {type: file, description: "The fold of each protein"}
+  hits:
+    - - meta: {type: map, description: "Sample information, such as [id: 'yeast']"}
+      - hits: {type: file, description: "The search's hits"}
 topics:
   versions:
     - - process: {type: string, description: "The task's process"}

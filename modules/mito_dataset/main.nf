@@ -5,6 +5,9 @@ process MITO_DATASET {
 
     input:
     tuple val(meta), path(uniprot, stageAs: 'input/download*', arity: '1..*')
+    path proteomes, stageAs: 'proteomes/proteins*'
+    path sequences, stageAs: 'sequences/proteins*'
+    path exclude, stageAs: 'exclude/proteins*'
 
     output:
     tuple val(meta), path('*.fasta'), emit: fasta
@@ -16,7 +19,14 @@ process MITO_DATASET {
     def args = task.ext.args ?: ''
     def prefix = task.ext.prefix ?: meta.id
     """
-    mito-dataset ${uniprot} ${args} --threads ${task.cpus} --fasta ${prefix}.fasta --labels ${prefix}.labels.tsv
+    mito-dataset ${uniprot} \\
+        ${proteomes ? '--proteomes' : ''} ${proteomes} \\
+        ${sequences ? '--sequences' : ''} ${sequences} \\
+        ${exclude ? '--exclude' : ''} ${exclude} \\
+        ${args} \\
+        --threads ${task.cpus} \\
+        --fasta ${prefix}.fasta \\
+        --labels ${prefix}.labels.tsv
     """
 
     stub:

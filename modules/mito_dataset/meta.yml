@@ -6,6 +6,9 @@ tools:
 input:
   - - meta: {type: map, description: "Sample information, such as [id: 'yeast']"}
     - uniprot: {type: file, description: "Downloads as TSV, flat file, XML or JSON"}
+  - proteomes: {type: file, description: "Sequences that replace the entries' own, or []"}
+  - sequences: {type: file, description: "Sequences for entries that lack one, or []"}
+  - exclude: {type: file, description: "Proteins to leave out, or []"}
 output:
   fasta:
     - - meta: {type: map, description: "Sample information, such as [id: 'yeast']"}

@@ -3,9 +3,10 @@ process MITO_EVAL {
     label 'process_single'
 
     input:
-    tuple val(meta), path(predictions, stageAs: 'input/*')
+    tuple val(meta), path(predictions, stageAs: 'input/*'), path(regions, stageAs: 'regions.tsv')
     path labels, stageAs: 'labels/labels*.tsv', arity: '1..*'
     path folds, stageAs: 'folds.tsv'
+    tuple val(other_name), path(other, stageAs: 'other.tsv')
 
     output:
     tuple val(meta), path('*.metrics.tsv'), emit: metrics
@@ -15,7 +16,13 @@ process MITO_EVAL {
     def args = task.ext.args ?: ''
     def prefix = task.ext.prefix ?: meta.id
     """
-    mito-eval ${predictions} --labels ${labels} ${folds ? '--folds folds.tsv' : ''} ${args} -o ${prefix}.metrics.tsv
+    mito-eval ${predictions} \\
+        --labels ${labels} \\
+        ${folds ? '--folds folds.tsv' : ''} \\
+        ${regions ? '--regions regions.tsv' : ''} \\
+        ${other || other_name ? '--compare' : ''} ${other ?: other_name} \\
+        ${args} \\
+        -o ${prefix}.metrics.tsv
     """
 
     stub:

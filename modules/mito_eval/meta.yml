@@ -6,8 +6,11 @@ tools:
 input:
   - - meta: {type: map, description: "Sample information, such as [id: 'yeast']"}
     - predictions: {type: file, description: "From mito_predict or mito_train"}
+    - regions: {type: file, description: "The signals and segments of the same run, or []"}
   - labels: {type: file, description: "One or more label tables"}
   - folds: {type: file, description: "Folds whose clusters are resampled, or []"}
+  - - other_name: {type: string, description: "default, to compare with that model, or empty"}
+    - other: {type: file, description: "Predictions to compare with, or []"}
 output:
   metrics:
     - - meta: {type: map, description: "Sample information, such as [id: 'yeast']"}

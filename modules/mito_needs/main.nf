@@ -13,6 +13,6 @@ process MITO_NEEDS {
     script:
     // There is no stub, because the answer decides which tasks exist.
     """
-    mito-split --needs-of-${kind} ${source ?: name} > needs.txt
+    mito-split ${kind == 'model' ? '--needs-of-model' : '--needs-of-recipe'} ${source ?: name} > needs.txt
     """
 }

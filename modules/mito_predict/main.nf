@@ -7,10 +7,14 @@ process MITO_PREDICT {
     tuple val(name), path(model, stageAs: 'model.zip')
     path weights, stageAs: 'weights'
     val explain
+    val regions
+    val mature
 
     output:
     tuple val(meta), path('*.predictions.tsv'), emit: predictions
     tuple val(meta), path('*.explain.npz'), emit: explanations, optional: true
+    tuple val(meta), path('*.regions.tsv'), emit: regions, optional: true
+    tuple val(meta), path('*.mature.fasta'), emit: mature, optional: true
     tuple val("${task.process}"), val('submito-tools'), eval("mito-predict --version | cut -d ' ' -f 2"), topic: versions, emit: versions_submito
 
     script:
@@ -22,6 +26,8 @@ process MITO_PREDICT {
         --model ${model ?: name} \\
         ${profiles ? '--pssm profiles.npz' : ''} \\
         ${explain ? "--explain ${prefix}.explain.npz" : ''} \\
+        ${regions ? "--regions ${prefix}.regions.tsv" : ''} \\
+        ${mature ? "--mature ${prefix}.mature.fasta" : ''} \\
         ${args} \\
         --threads ${task.cpus} \\
         -o ${prefix}.predictions.tsv
@@ -30,6 +36,9 @@ process MITO_PREDICT {
     stub:
     def prefix = task.ext.prefix ?: meta.id
     """
-    touch ${prefix}.predictions.tsv ${explain ? "${prefix}.explain.npz" : ''}
+    touch ${prefix}.predictions.tsv \\
+        ${explain ? "${prefix}.explain.npz" : ''} \\
+        ${regions ? "${prefix}.regions.tsv" : ''} \\
+        ${mature ? "${prefix}.mature.fasta" : ''}
     """
 }

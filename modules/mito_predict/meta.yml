@@ -11,6 +11,8 @@ input:
     - model: {type: file, description: "A model file, or []"}
   - weights: {type: directory, description: "From mito_weights, or [] if none are needed"}
   - explain: {type: boolean, description: "Whether to write explanations"}
+  - regions: {type: boolean, description: "Whether to write signals and membrane segments"}
+  - mature: {type: boolean, description: "Whether to write mature sequences"}
 output:
   predictions:
     - - meta: {type: map, description: "Sample information, such as [id: 'yeast']"}
@@ -18,6 +20,12 @@ output:
   explanations:
     - - meta: {type: map, description: "Sample information, such as [id: 'yeast']"}
       - explanations: {type: file, description: "Per-residue evidence and the nearest known proteins"}
+  regions:
+    - - meta: {type: map, description: "Sample information, such as [id: 'yeast']"}
+      - regions: {type: file, description: "Signals and membrane segments"}
+  mature:
+    - - meta: {type: map, description: "Sample information, such as [id: 'yeast']"}
+      - mature: {type: file, description: "The sequences without their cleaved signals"}
 topics:
   versions:
     - - process: {type: string, description: "The task's process"}

@@ -3,7 +3,7 @@ process MITO_REPORT {
     label 'process_whole'
 
     input:
-    tuple val(meta), path(predictions, stageAs: 'predictions.tsv'), path(fasta, stageAs: 'proteins.fasta'), path(explanations, stageAs: 'explain.npz'), path(metrics, stageAs: 'metrics/*'), val(names)
+    tuple val(meta), path(predictions, stageAs: 'predictions.tsv'), path(fasta, stageAs: 'proteins.fasta'), path(explanations, stageAs: 'explain.npz'), path(regions, stageAs: 'regions.tsv'), path(scan, stageAs: 'scan.tsv'), path(metrics, stageAs: 'metrics/*'), val(names)
 
     output:
     tuple val(meta), path('*.report.html'), emit: report
@@ -16,6 +16,8 @@ process MITO_REPORT {
     mito-report ${predictions} \\
         ${fasta ? '--fasta proteins.fasta' : ''} \\
         ${explanations ? '--explain explain.npz' : ''} \\
+        ${regions ? '--regions regions.tsv' : ''} \\
+        ${scan ? '--scan scan.tsv' : ''} \\
         ${metrics ? '--metrics' : ''} ${metrics} \\
         ${names ? '--names' : ''} ${names.join(' ')} \\
         --title ${meta.id} \\

@@ -8,6 +8,8 @@ input:
     - predictions: {type: file, description: "A prediction table, or []"}
     - fasta: {type: file, description: "The same proteins, or []"}
     - explanations: {type: file, description: "From mito_predict, or []"}
+    - regions: {type: file, description: "Signals and membrane segments, or []"}
+    - scan: {type: file, description: "A scan from mito_variant, or []"}
     - metrics: {type: file, description: "Tables from mito_eval, or []"}
     - names: {type: list, description: "A one-word label for each of those tables"}
 output:

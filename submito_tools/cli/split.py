@@ -23,26 +23,34 @@ def main(argv: Sequence[str] | None = None) -> int:
         "--needs-of-recipe",
         type=input_name,
         metavar="RECIPE",
-        help="only print what the jobs of a recipe must be given: profiles, weights, both or nothing",
+        help="only print what the jobs of a recipe need: profiles, weights, encoding_in_training, or nothing",
     )
     mode("--needs-of-model", type=input_name, metavar="NAME_OR_ZIP", help="the same for a model")
+    mode("--list-folds", type=input_path, metavar="TSV", help="only print the folds of a table from mito-cluster-cv")
     return command.execute(run, argv)
 
 
 def run(options: argparse.Namespace) -> None:
-    """Write the chunks, or print what a recipe or model needs."""
+    """Write the chunks, or print what a workflow engine needs to plan its jobs."""
     if options.chunks or options.residues:
         if not (options.fasta and options.outdir):
             raise UsageError("FASTA and --outdir are required")
         _split(options)
     elif options.fasta or options.outdir:
-        raise UsageError("--needs-of-recipe and --needs-of-model take neither FASTA nor --outdir")
+        raise UsageError("--needs-of-recipe, --needs-of-model and --list-folds take neither FASTA nor --outdir")
+    elif options.list_folds:
+        _print_folds(options.list_folds)
     else:
         _print_needs(options)
 
 
+def _print_folds(path: Path) -> None:
+    from submito_tools.io.folds import read_folds
+
+    print(*sorted({place.fold for place in read_folds(path).values() if place.fold is not None}), sep="\n")
+
+
 def _print_needs(options: argparse.Namespace) -> None:
-    """So that a workflow engine can plan its jobs without reading recipes."""
     from submito_tools.recipes.loading import load_recipe
 
     if options.needs_of_model is not None:
@@ -56,6 +64,9 @@ def _print_needs(options: argparse.Namespace) -> None:
         print("profiles")
     if borrows_screen or features.needs.weights:
         print("weights")
+    # Its features file holds only sequences, so every run of mito-train encodes them again.
+    if options.needs_of_recipe is not None and features.kind == "states":
+        print("encoding_in_training")
 
 
 def _split(options: argparse.Namespace) -> None:

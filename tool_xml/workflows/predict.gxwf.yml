@@ -20,13 +20,14 @@ steps:
   Predict:
     doc: The default model, which needs no database
     tool_id: submito_predict
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     position: {left: 300, top: 0}
     in:
-      input: Protein sequences
+      proteins|file: Protein sequences
     state:
-      model: {source: default, explain: npz}
-      screen: {mode: model}
+      proteins: {kind: sequences, more: null}
+      model: {source: default, organism: unknown, no_relatives: false, regions: none, mature: false, explain: npz}
+      screen: {mode: model, mito_threshold: null}
       no_first_pass: false
       format: tsv
     out:
@@ -35,13 +36,15 @@ steps:
   Write the report:
     doc: One page with figures
     tool_id: submito_report
-    tool_version: 0.2.0+galaxy0
+    tool_version: 0.3.0+galaxy0
     position: {left: 600, top: 200}
     in:
       predictions: Predict/predictions
       explain: Predict/evidence_npz
       fasta: Protein sequences
     state:
+      regions: null
+      scan: null
       evaluations: []
       title: null
     out:

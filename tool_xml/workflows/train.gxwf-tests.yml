@@ -1,4 +1,4 @@
-- doc: Forty proteins in three folds give a model with a screen, metrics and a report
+- doc: Forty proteins in three folds give a model, metrics and a report
   job:
     Protein sequences:
       class: File
@@ -12,10 +12,10 @@
   outputs:
     Model:
       asserts:
-        - {that: has_archive_member, path: screen.onnx}
+        - {that: has_archive_member, path: compartments-0.onnx}
     Out-of-fold predictions:
       asserts:
-        - {that: has_text, text: "default:out-of-fold", n: 40}
+        - {that: has_text, text: "default-custom:out-of-fold", n: 40}
     Metrics:
       asserts:
         - {that: has_line_matching, expression: 'all\tgcc\t.*\t32'}
