@@ -12,7 +12,7 @@ from hypothesis.extra.numpy import arrays
 from scipy.stats.contingency import association
 from sklearn.metrics import accuracy_score, precision_score, recall_score
 
-from submito_tools.evaluation import metrics
+from submito_tools import confusion
 from submito_tools.io.arrays import ArraySet, concatenate, read_arrays, write_arrays
 from submito_tools.io.fasta import make_protein
 from submito_tools.io.files import text_output
@@ -90,10 +90,10 @@ def test_gff3_and_json_are_valid_and_keep_the_id(identifier, compartment, score)
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), max_size=60))
 def test_metrics_agree_with_scikit_learn_and_scipy(pairs):
     truth, calls = np.array([(0, 1), (1, 2), (2, 3), (3, 0), *pairs]).T
-    matrix = metrics.confusion_matrix(truth, calls, 4)
-    assert metrics.accuracy(matrix) == pytest.approx(accuracy_score(truth, calls))
-    assert metrics.recall(matrix) == pytest.approx(recall_score(truth, calls, average=None))
-    assert metrics.precision(matrix) == pytest.approx(precision_score(truth, calls, average=None))
-    assert metrics.gcc(matrix) == pytest.approx(association(matrix.astype(int)))
+    matrix = confusion.confusion_matrix(truth, calls, 4)
+    assert confusion.accuracy(matrix) == pytest.approx(accuracy_score(truth, calls))
+    assert confusion.recall(matrix) == pytest.approx(recall_score(truth, calls, average=None))
+    assert confusion.precision(matrix) == pytest.approx(precision_score(truth, calls, average=None))
+    assert confusion.gcc(matrix) == pytest.approx(association(matrix.astype(int)))
     # Bootstrap replicates are stacked, and must not affect one another.
-    assert metrics.mcc(np.stack([matrix.T, matrix]))[1] == pytest.approx(metrics.mcc(matrix))
+    assert confusion.mcc(np.stack([matrix.T, matrix]))[1] == pytest.approx(confusion.mcc(matrix))

@@ -17,7 +17,8 @@ $(OUT)/%.npz: $(OUT)/%.fasta $(SHIPPED)/recipes/default.yaml
 	mito-features $< --recipe default -o $@
 
 # The whole model, in three settings: the most identity that a training protein may have to a tested one.
-SETTINGS := 0.7 0.3 0
+# The model's card records the first.
+SETTINGS := 0.3 0.7 0
 ALL_PROTEINS := $(OUT)/tested.npz $(OUT)/extra.npz $(OUT)/tested.tsv $(OUT)/extra.tsv
 TRAIN := mito-train $(OUT)/tested.npz $(OUT)/extra.npz --labels $(OUT)/tested.tsv $(OUT)/extra.tsv --seed $(SEED)
 SPLIT := mito-cluster-cv $(OUT)/tested.fasta --labels $(OUT)/tested.tsv --extra $(OUT)/extra.fasta --seed $(SEED)
@@ -28,14 +29,13 @@ $(OUT)/hits.tsv: $(OUT)/tested.fasta $(OUT)/extra.fasta $(FOLD_CODE)
 $(OUT)/identity-%.folds.tsv: $(OUT)/hits.tsv $(OUT)/tested.tsv
 	$(SPLIT) --hits $< --min-identity $* -o $@
 
-$(SETTINGS:%=$(OUT)/identity-%.oof.tsv) &: $(SETTINGS:%=$(OUT)/identity-%.folds.tsv) $(ALL_PROTEINS) $(MODEL_CODE)
-	$(TRAIN) --share-heads $(foreach s,$(SETTINGS),--folds $(OUT)/identity-$(s).folds.tsv --oof $(OUT)/identity-$(s).oof.tsv)
+# One run, so that the encoder reads each protein once.
+$(OUT)/default.zip $(SETTINGS:%=$(OUT)/identity-%.oof.tsv) &: $(SETTINGS:%=$(OUT)/identity-%.folds.tsv) $(ALL_PROTEINS) $(MODEL_CODE)
+	$(TRAIN) --share-heads $(foreach s,$(SETTINGS),--folds $(OUT)/identity-$(s).folds.tsv --oof $(OUT)/identity-$(s).oof.tsv) \
+		-o $(OUT)/default.zip
 
 $(OUT)/identity-%.metrics.tsv: $(OUT)/identity-%.oof.tsv $(EVAL_CODE)
 	mito-eval $< --labels $(OUT)/tested.tsv --folds $(OUT)/identity-$*.folds.tsv --by set -o $@
-
-$(OUT)/default.zip: $(ALL_PROTEINS) $(MODEL_CODE)
-	$(TRAIN) -o $@
 
 # The signal head, in TargetP's own folds. The other proteins lend it only their signals.
 $(OUT)/signals.folds.tsv: $(OUT)/targetp2.fasta $(OUT)/targetp2.folds.tsv $(OUT)/targetp2-extra.fasta $(FOLD_CODE)

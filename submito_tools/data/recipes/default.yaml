@@ -43,6 +43,9 @@ model:
       family_balance: 0.5
       columns:
         segments_evidence: {inferred: 0.05}
+      # Mitochondrial helices are less hydrophobic than others, and few have been solved.
+      mitochondrial_columns:
+        segments_evidence: {inferred: 8}
   screen:
     hidden_units: 128
     dropout: 0.5

@@ -18,8 +18,8 @@ _LONGEST_CORE = 26
 _REACH = 3
 _LEAST_CORE = 0.4
 # A protein needs one helix this probable. Then it is a membrane protein, and weaker helices count too.
-_SUREST_HELIX = 0.8
-_LEAST_HELIX = 0.65
+_SUREST_HELIX = 0.75
+_LEAST_HELIX = 0.6
 _LEAST_STRAND = 0.4
 _SHORTEST_STRAND = 4
 # The smallest known barrel has eight strands; fewer are taken for noise, allowing for two that were missed.
