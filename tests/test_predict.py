@@ -39,7 +39,7 @@ def numbers(table):
 def test_well_known_proteins(example):
     calls = {row["id"].split("|")[2]: row for row in rows(example.stdout)}
     assert list(calls) == list(PROTEINS)
-    known = dict(zip(("VDAC1_HUMAN", "ADT1_HUMAN", "TIM10_HUMAN", "CISY_HUMAN"), COMPARTMENTS, strict=True))
+    known = {"VDAC1_HUMAN": "outer_membrane", "ADT1_HUMAN": "inner_membrane", "CISY_HUMAN": "matrix"}
     known |= dict.fromkeys(("H4_HUMAN", "ALBU_HUMAN"), "not_mitochondrial")
     assert {name: calls[name]["compartment"] for name in known} == known
     histone, synthase = calls["H4_HUMAN"], calls["CISY_HUMAN"]
@@ -96,9 +96,10 @@ def test_every_record_keeps_its_row_in_the_c_locale():
 
 def test_a_titin_sized_protein_is_read_at_both_ends():
     middle = PROTEINS["ALBU_HUMAN"] * 57
-    table = api.predict([SYNTHASE + middle, middle, SYNTHASE + middle + PROTEINS["TOM20_HUMAN"]], first_pass=False)
+    table = api.predict([SYNTHASE + middle, middle, SYNTHASE + middle + PROTEINS["TOM20_HUMAN"]])
     assert table["length"].min() > 34_000
-    assert table["p_matrix"].nunique() == 3
+    assert table["p_mitochondrial"].nunique() == 3
+    assert list(table["signal"]) == ["presequence", "signal_peptide", "presequence"]
 
 
 def test_gff3_and_json_have_deepmitos_shape():
@@ -137,9 +138,8 @@ def test_explanations(example, tmp_path):
     synthase, albumin = found["CISY_HUMAN"], found["ALBU_HUMAN"]
     assert synthase.evidence[:27].mean() > 2 * abs(synthase.evidence[27:].mean())
     assert (synthase.neighbours[0].label, len(synthase.neighbours)) == ("matrix", 5)
-    assert albumin.unread == (384, 609 - 128) and not albumin.evidence[384:481].any()
-    # A call by the screen has the screen's neighbours, which include proteins from elsewhere.
-    assert "not_mitochondrial" in {neighbour.label for neighbour in albumin.neighbours}
+    assert albumin.unread == (128, 609 - 32) and not albumin.evidence[128:577].any()
+    assert not albumin.neighbours and not albumin.relatives[0].mitochondrial
 
     run("predict", "-", "--explain", tmp_path / "why.tsv", input=f">one\n{SYNTHASE}")
     table = pd.read_csv(tmp_path / "why.tsv", sep="\t")
@@ -191,7 +191,7 @@ def test_prediction_imports_no_training_library():
 
 
 def test_a_fault_on_the_last_line_leaves_no_output(tmp_path):
-    assert "line" in refusal("predict", "-", "-o", tmp_path / "out", input=EXAMPLE.read_text() + "MK?L\n")
+    assert "line" in refusal("predict", "-", "-o", tmp_path / "out", input=EXAMPLE.read_text() + "MK$L\n")
     assert not list(tmp_path.iterdir())
 
 

@@ -90,7 +90,7 @@ def test_fast_jobs_share_a_cache_and_odd_records_keep_their_place(reference, tmp
     assert [protein.flags for protein in found.proteins] == [("empty",), ("no_profile",), (), (), ()]
     alone, *others = read_arrays(tmp_path / "one.npz").values
     np.testing.assert_array_equal(found.values[4], alone)
-    assert [(len(matrix), matrix.any()) for matrix in others] == [(96, True), (1, False), (66_090, True)]
+    assert [(len(matrix), matrix.any()) for matrix in others] == [(97, True), (1, False), (66_090, True)]
     for fast, exact in zip(found.values[2:], reference[1], strict=True):
         assert np.corrcoef(fast.ravel(), exact.ravel())[0, 1] > 0.9
 

@@ -26,5 +26,19 @@ def test_model_with_a_first_pass():
     table = rows(run("predict", DATA / "training.fasta", "--model", folder / "model.zip").stdout)
     assert {bool(row["p_matrix"]) for row in table} == {True, False}
     for row, stored in zip(table, rows(folder / "predictions.tsv"), strict=True):
-        assert (row["compartment"], row["flags"]) == (stored["compartment"], stored["flags"])
+        assert row["compartment"] == stored["compartment"]
+        # That release set `uncertain` by the compartment alone.
+        assert set(stored["flags"].split(";")) - {""} <= set(row["flags"].split(";"))
+        assert ("in_training" in row["flags"]) == ("in_training" in stored["flags"])
         assert float(row["p_mitochondrial"]) == pytest.approx(float(stored["p_mitochondrial"]), abs=2e-4)
+
+
+def test_model_with_heads_and_a_reference():
+    folder = DATA / "format-3"
+    table = rows(run("predict", folder / "features.npz", "--model", folder / "model.zip").stdout)
+    words = ("id", "compartment", "basis", "signal", "cleavage_site", "membrane", "relative")
+    for row, stored in zip(table, rows(folder / "predictions.tsv"), strict=True):
+        assert [row[column] for column in words] == [stored[column] for column in words]
+        assert float(row["confidence"]) == pytest.approx(float(stored["confidence"]), abs=2e-4)
+    explained = read_explanations(folder / "explanations.npz")
+    assert [item.relatives[0].accession for item in explained] == [row["relative"] for row in table]

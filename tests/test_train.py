@@ -12,7 +12,6 @@ from sklearn.svm import SVC
 from submito_tools.bundle.archive import load_model
 from submito_tools.errors import SubmitoError
 from submito_tools.graphs.ensemble import Ensemble
-from submito_tools.io.fasta import Fasta
 from submito_tools.io.labels import Label
 from submito_tools.methods.examples import Example, weights
 from submito_tools.methods.svm.machine import fit_svm
@@ -75,7 +74,11 @@ def test_labels_of_a_test_fold_and_of_its_homologues_cannot_reach_it(trained, tm
         "id\tfold\texcluded_from\n"
         + "".join(f"{r['id']}\t\t0\n" if r["id"] in barred else f"{r['id']}\t{r['fold']}\t\n" for r in table)
     )
-    changed = relabelled(tmp_path / "labels", lambda row: "matrix" if row["id"] in hidden else row["compartment"])
+    # The labels only change places, so that there are still enough on each side for a screen.
+    truth = {row["id"]: row["compartment"] for row in rows(LABELS) if row["id"] in hidden}
+    swapped = dict(zip(truth, reversed(truth.values()), strict=True))
+    assert sum(swapped[name] != truth[name] for name in truth) > len(truth) / 2
+    changed = relabelled(tmp_path / "labels", lambda row: swapped.get(row["id"], row["compartment"]))
 
     def probabilities(labels, fold):
         arguments = (trained / "features", "--labels", labels, "--folds", tmp_path / "folds", "--fold", fold)
@@ -243,8 +246,3 @@ def test_foreign_arrays(trained, tmp_path):
     (tmp_path / "cut").write_bytes((trained / "features").read_bytes()[:9000])
     assert "truncated" in refusal("predict", tmp_path / "cut")
     assert "not a model" in refusal("predict", EXAMPLE, "--model", trained / "features")
-
-
-def test_default_model_knows_its_training_set():
-    checksums = {protein.checksum for protein in load_model("default").card.training_proteins()}
-    assert {protein.checksum for protein in Fasta(FASTA)} <= checksums

@@ -74,7 +74,7 @@ class Reference:
 
     def align(self, sequence: str, candidates: tuple[int, ...], itself: int | None = None) -> list[Relative]:
         """The same, among these entries."""
-        found = [] if itself is None else [_relative(self.entries[itself], 1, 1, same_sequence=True)]
+        found = [] if itself is None else [_relative(self.entries[itself], 1.0, 1.0, same_sequence=True)]
         others = [self.entries[number] for number in candidates if number != itself]
         query = _alignable(sequence)
         for entry in _best_in_each_place(query, others)[: MAX_RELATIVES - len(found)]:
