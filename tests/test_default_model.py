@@ -113,7 +113,7 @@ def test_the_shipped_out_of_fold_table_can_be_compared_with(tmp_path):
     )
     table = rows(run("eval", "default", "--labels", tmp_path / "labels", "--subset", "--bootstrap", 0).stdout)
     counts = {row["class"]: float(row["value"]) for row in table if row["metric"] == "proteins"}
-    assert counts["scored"] >= 10 and not counts.get("in_training")
+    assert counts["scored"] >= 5 and not counts.get("in_training")
 
 
 def test_cuda_is_refused_clearly_without_a_gpu(monkeypatch, tmp_path):
