@@ -35,6 +35,7 @@ _FIREFOX_PREFERENCES = {
     "network.captive-portal-service.enabled": False,
     "network.connectivity-service.enabled": False,
     "browser.download.alwaysOpenPanel": False,
+    "browser.download.folderList": 2,
     "dom.ipc.processPrelaunch.enabled": False,
 }
 
@@ -61,14 +62,23 @@ def launched(name):
     """A headless browser, which ends with the block."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folder, capabilities = Path(scratch), {}
+        # Set by each browser's own preferences, because Firefox 140 lacks BiDi's command for it.
+        downloads = folder / "downloads"
+        downloads.mkdir()
         if name == "firefox":
-            lines = (f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in _FIREFOX_PREFERENCES.items())
+            preferences = _FIREFOX_PREFERENCES | {"browser.download.dir": str(downloads)}
+            lines = (f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in preferences.items())
             (folder / "user.js").write_text("".join(lines))
             command = [_program("firefox-esr", "firefox"), "--headless", "--no-remote", "--profile", folder]
             command += ["--remote-debugging-port=0"]
         else:
             command = [_program("chromedriver"), "--port=0"]
-            capabilities = {"goog:chromeOptions": {"binary": _program("chromium"), "args": _CHROMIUM_FLAGS}}
+            preferences = {
+                "download.default_directory": str(downloads),
+                "profile.default_content_setting_values.automatic_downloads": 1,
+            }
+            options = {"binary": _program("chromium"), "args": _CHROMIUM_FLAGS, "prefs": preferences}
+            capabilities = {"goog:chromeOptions": options}
         log, environment = folder / "log", {**os.environ, "HOME": scratch, "TMPDIR": scratch}
         with log.open("w") as stream:
             process = subprocess.Popen(command, stdout=stream, stderr=stream, env=environment, start_new_session=True)
@@ -77,7 +87,7 @@ def launched(name):
             port = announcement.search(wait_for(log.read_text, announcement.search))[1]
             address = f"ws://127.0.0.1:{port}/session"
             with connect(address, max_size=None, proxy=None, ping_interval=None, open_timeout=PATIENCE) as socket:
-                browser = Browser(socket, capabilities, folder / "downloads")
+                browser = Browser(socket, capabilities, downloads)
                 yield browser
                 browser.send("browser.close")
         finally:
@@ -92,14 +102,11 @@ class Browser:
     def __init__(self, socket, capabilities, downloads):
         self._socket, self._numbers = socket, itertools.count(1)
         self.downloads, self.complaints = downloads, []
-        downloads.mkdir()
         self.version = self.send("session.new", capabilities={"alwaysMatch": capabilities})["capabilities"][
             "browserVersion"
         ]
         events = ["log.entryAdded", "browsingContext.userPromptOpened", "network.beforeRequestSent"]
         self.send("session.subscribe", events=events)
-        behaviour = {"type": "allowed", "destinationFolder": str(downloads)}
-        self.send("browser.setDownloadBehavior", downloadBehavior=behaviour)
 
     def send(self, method, **parameters):
         number = next(self._numbers)

@@ -6,7 +6,7 @@ from submito_tools.io.variant_effects import Effect
 from submito_tools.records import Prediction
 
 # Smaller changes are `unchanged`. training/variant_effects.py derives both from substitutions far from any signal.
-LEAST_PRESEQUENCE_CHANGE = 0.05
+LEAST_PRESEQUENCE_CHANGE = 0.09
 LEAST_MITOCHONDRIAL_CHANGE = 0.10
 # `lost` and `gained` need a probability to cross LIKELY, and by enough that a borderline call does not just tip over.
 LIKELY = 0.5
