@@ -1,10 +1,12 @@
 """The search of a model's reference, against Biopython's aligner."""
 
 import random
+import subprocess
+import sys
 
 import pytest
 from Bio import Align
-from conftest import DATA
+from conftest import DATA, ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -67,3 +69,18 @@ def test_names_cannot_break_the_stored_table():
     assert Reference.from_bytes(Reference([entry]).to_bytes()).entries == [entry._replace(name="two words here")]
     with pytest.raises(ValueError, match="reference"):
         Reference.from_bytes(Reference([entry._replace(sequence="MK-1")]).to_bytes())
+
+
+def test_memory_does_not_grow_with_the_number_of_alignments():
+    # In a process of its own, since memory that other tests have freed would hide the growth.
+    program = """
+from test_relatives import PROTEINS, REFERENCE
+def resident_megabytes_after(alignments):
+    for _ in range(alignments):
+        REFERENCE.align(PROTEINS[0].sequence, (0, 1))
+    return int(open("/proc/self/statm").read().split()[1]) / 256
+before = resident_megabytes_after(100)
+print(resident_megabytes_after(1500) - before)
+"""
+    grown = subprocess.run([sys.executable, "-c", program], cwd=ROOT / "tests", capture_output=True, check=True)
+    assert float(grown.stdout) < 3

@@ -1,7 +1,7 @@
 """The labelled proteins inside a model, and a protein's closest relatives among them."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple, Self
 
 import pyopal
@@ -21,7 +21,10 @@ _THOROUGH_FROM = 0.03
 _LEAST_SCORE = 90
 # The best hit in another place is worth aligning in full only if it comes this near the best of all.
 _LEAST_SHARE_OF_BEST = 0.25
-_ALIGNER = pyopal.Aligner("BLOSUM62", gap_open=12, gap_extend=1)
+# With its default for `overflow`, PyOpal 0.7 never frees about 30 kB for each pair of relatives.
+_smith_waterman = partial(
+    pyopal.Aligner("BLOSUM62", gap_open=12, gap_extend=1).align, algorithm="sw", overflow="simple"
+)
 _TO_ALPHABET = str.maketrans("UOJ", "CKL")
 
 
@@ -79,7 +82,7 @@ class Reference:
         query = _alignable(sequence)
         for entry in _best_in_each_place(query, others)[: MAX_RELATIVES - len(found)]:
             target = pyopal.Database([_alignable(entry.sequence)])
-            (result,) = _ALIGNER.align(query, target, mode="full", algorithm="sw")
+            (result,) = _smith_waterman(query, target, mode="full")
             assert isinstance(result, pyopal.FullResult)
             if result.score >= _LEAST_SCORE:
                 matches = result.alignment.count("M")
@@ -101,7 +104,7 @@ def _best_in_each_place(query: str, entries: Sequence[Entry]) -> Sequence[Entry]
     if len(entries) < 2:
         return entries
     database = pyopal.Database([_alignable(entry.sequence) for entry in entries])
-    results = sorted(_ALIGNER.align(query, database, mode="score", algorithm="sw"), key=lambda result: -result.score)
+    results = sorted(_smith_waterman(query, database, mode="score"), key=lambda result: -result.score)
     best: dict[str, Entry] = {}
     for result in results:
         if result.score >= max(_LEAST_SCORE, _LEAST_SHARE_OF_BEST * results[0].score):
