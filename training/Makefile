@@ -84,7 +84,7 @@ METRICS := $(patsubst %,$(OUT)/%.metrics.tsv,$(SETTINGS:%=identity-%) signals si
 
 .PHONY: default-model ship-model ship-out-of-fold
 default-model: $(METRICS) $(OUT)/variants.md ship-model ship-out-of-fold
-	@echo "The model card's figures are in $(METRICS) $(OUT)/variants.md"
+	@echo "The figures for docs/default-model.md are in $(METRICS) $(OUT)/variants.md"
 
 ship-model: $(OUT)/default.zip
 	cp $< $(SHIPPED)/models/default.zip
