@@ -32,7 +32,7 @@ def scored(tmp_path, monkeypatch):
     def predict(proteins):
         for protein in proteins:
             sequences.append(protein.sequence)
-            p = min(0.99, 0.1 * protein.sequence[:20].count("R") ** 2)
+            p = min(1.0, 0.1 * protein.sequence[:20].count("R") ** 2)
             signal, site = ("presequence", 12) if p > 0.5 else ("none", None)
             yield Prediction(protein.id, None, p_mitochondrial=p, p_presequence=p, signal=signal, cleavage_site=site)
 
