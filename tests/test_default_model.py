@@ -25,7 +25,7 @@ def test_textbook_proteins_and_their_twins(table):
     wrong = table[table["compartment"] != table.index.map(PLACES)]
     # Its GO terms name the inner membrane as well as the matrix.
     assert set(wrong.index) <= {"IDH2"}
-    assert all(PLACES[gene] in row["candidates"] for gene, row in wrong.iterrows())
+    assert all(PLACES[gene] in row["candidates"] and "uncertain" in row["flags"] for gene, row in wrong.iterrows())
     assert [gene for gene in ("CS", "SOD2", "CYCS", "HSPE1", "MT-CO1") if "uncertain" in table.at[gene, "flags"]] == []
     assert table.at["CS", "basis"] == "known" and table.at["CS", "known_location"] == "matrix"
 
@@ -113,7 +113,7 @@ def test_the_shipped_out_of_fold_table_can_be_compared_with(tmp_path):
     )
     table = rows(run("eval", "default", "--labels", tmp_path / "labels", "--subset", "--bootstrap", 0).stdout)
     counts = {row["class"]: float(row["value"]) for row in table if row["metric"] == "proteins"}
-    assert counts["scored"] >= 5 and not counts.get("in_training")
+    assert counts["scored"] == 8 and not counts.get("in_training")
 
 
 def test_cuda_is_refused_clearly_without_a_gpu(monkeypatch, tmp_path):

@@ -40,6 +40,8 @@ def test_well_known_proteins(example):
     calls = {row["id"].split("|")[2]: row for row in rows(example.stdout)}
     assert list(calls) == list(PROTEINS)
     known = {"VDAC1_HUMAN": "outer_membrane", "ADT1_HUMAN": "inner_membrane", "CISY_HUMAN": "matrix"}
+    # UniProt puts it on the inner membrane's outer face.
+    known["TIM10_HUMAN"] = "inner_membrane"
     known |= dict.fromkeys(("H4_HUMAN", "ALBU_HUMAN"), "not_mitochondrial")
     assert {name: calls[name]["compartment"] for name in known} == known
     histone, synthase = calls["H4_HUMAN"], calls["CISY_HUMAN"]
@@ -96,9 +98,9 @@ def test_every_record_keeps_its_row_in_the_c_locale():
 
 def test_a_titin_sized_protein_is_read_at_both_ends():
     middle = PROTEINS["ALBU_HUMAN"] * 57
-    table = api.predict([SYNTHASE + middle, middle, SYNTHASE + middle + PROTEINS["TOM20_HUMAN"]])
+    table = api.predict([SYNTHASE + middle, middle, SYNTHASE + middle + PROTEINS["TOM20_HUMAN"]], first_pass=False)
     assert table["length"].min() > 34_000
-    assert table["p_mitochondrial"].nunique() == 3
+    assert table["p_mitochondrial"].nunique() == table["p_matrix"].nunique() == 3
     assert list(table["signal"]) == ["presequence", "signal_peptide", "presequence"]
 
 

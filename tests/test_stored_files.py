@@ -27,9 +27,9 @@ def test_model_with_a_first_pass():
     assert {bool(row["p_matrix"]) for row in table} == {True, False}
     for row, stored in zip(table, rows(folder / "predictions.tsv"), strict=True):
         assert row["compartment"] == stored["compartment"]
-        # That release set `uncertain` by the compartment alone.
-        assert set(stored["flags"].split(";")) - {""} <= set(row["flags"].split(";"))
-        assert ("in_training" in row["flags"]) == ("in_training" in stored["flags"])
+        # That release set `uncertain` by the compartment alone, so only that flag can be new.
+        flags, stored_flags = (set(cells["flags"].split(";")) - {""} for cells in (row, stored))
+        assert flags in (stored_flags, stored_flags | {"uncertain"})
         assert float(row["p_mitochondrial"]) == pytest.approx(float(stored["p_mitochondrial"]), abs=2e-4)
 
 
