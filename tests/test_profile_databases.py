@@ -83,18 +83,33 @@ def make_old(matrix):
     np.save(next(Path("cache").rglob("*.npy")), matrix)
 
 
-@pytest.mark.parametrize(
-    ("search_options", "indexed"), [("--search exact", "blast-*/db.psq"), ("--memory 1", "mmseqs-*/db.index")]
-)
-def test_an_old_cache_is_believed_only_if_its_indexes_are_whole(search_options, indexed):
-    options = f"--db db.fa {search_options}"
+def halve(pattern):
+    """What a full disk left behind."""
+    damaged = next(Path("cache/v1/indexes").glob(pattern))
+    os.truncate(damaged, damaged.stat().st_size // 2)
+
+
+def test_an_old_profile_is_believed_only_if_its_index_is_whole():
+    options = "--db db.fa --search exact"
     expected = profile(options)
     make_old(np.ones_like(expected))
     assert (profile(options) == 1).all() and not Path("cache/v2/indexes").exists()
-    # What a full disk left behind.
-    damaged = next(Path("cache/v1/indexes").glob(indexed))
-    os.truncate(damaged, damaged.stat().st_size // 2)
+    halve("blast-*/db.psq")
     np.testing.assert_array_equal(profile(options), expected)
+
+
+def test_an_old_fast_search_is_repeated_in_its_index_if_that_is_whole(monkeypatch):
+    options = "--db db.fa --memory 1"
+    with monkeypatch.context() as release:
+        release.setattr(prefilter, "REVISION", 1)
+        expected = profile(options)
+    make_old(np.ones_like(expected))
+    np.testing.assert_array_equal(profile(options), expected)
+    assert not Path("cache/v2/indexes").exists()
+    shutil.rmtree("cache/v2")
+    halve("mmseqs-*/db.index")
+    np.testing.assert_array_equal(profile(options), expected)
+    assert list(Path("cache/v2/indexes").glob("mmseqs-*/db.index"))
 
 
 def test_an_old_search_without_hits_is_repeated():

@@ -13,8 +13,8 @@ from submito_tools.resources import MEBIBYTE
 from submito_tools.system import run_program
 
 # Part of every cache key: raise it when anything in this file changes the candidates.
-REVISION = 1
-MAX_CANDIDATES = 280
+REVISION = 2
+MAX_CANDIDATES = 1200
 # MMseqs2 finds nothing for a longer query, and does not say so.
 _MAX_QUERY = 65_535
 # What MMseqs2 needs for its tables, whatever the database, and for its index of short words (k-mers).
@@ -84,8 +84,10 @@ def write_candidates(sequences: Sequence[str], index_folder: Path, folder: Path,
     mmseqs("align", "queries", index, "near", "close", "-e", 0.01, "-a", "--max-rejected", 20)
     # PSI-BLAST's second round finds remote relatives that no single sequence does, so we search by profile too.
     mmseqs("result2profile", "queries", index, "close", "profiles", "-e", 0.01)
-    mmseqs("prefilter", "profiles", index, "far", "-s", 7, "--max-seqs", 1000, *limit)
-    mmseqs("align", "profiles", index, "far", "hits", "-e", 10, "--max-rejected", 50)
+    # A single missed relative at 20% identity changes the matrix. Those need more than MMseqs2's "sensitive" 7.5,
+    # and an e-value that leaves the last word to PSI-BLAST.
+    mmseqs("prefilter", "profiles", index, "far", "-s", 9.5, "--max-seqs", 2500, *limit)
+    mmseqs("align", "profiles", index, "far", "hits", "-e", 100, "--max-rejected", 100)
     mmseqs("convertalis", "queries", index, "hits", "hits.tsv", "--format-output", "query,tseq")
 
     files = {}

@@ -86,13 +86,11 @@ class ProfileSearch:
         if (matrix := self._cache.load_profile(key, len(sequence))) is not None:
             return matrix
         old = self._cache.old_profile(key, len(sequence))
-        return old if old is not None and self._old_indexes_are_sound else None
+        return old if old is not None and self._old_index_is_sound else None
 
     @cached_property
-    def _old_indexes_are_sound(self) -> bool:
-        """An old profile is as good as the indexes that it came from."""
-        if self._fast and self._cache.old_index(self._mmseqs_index) is None:
-            return False
+    def _old_index_is_sound(self) -> bool:
+        """An old profile is as good as the index that it came from."""
         return self._database.has_sound_old_index()
 
     def _targets(self, batch: Sequence[str], folder: Path) -> list[Sequence[object]]:
