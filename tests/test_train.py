@@ -163,10 +163,9 @@ def test_exported_network_equals_keras(width):
     for variable in network.variables:
         variable.assign_add(random.normal(0, 0.02, variable.shape))
     scorer = Ensemble([export_network(network.parameters())])
-    for length in (1, 7, 200):
-        residues = random.random((length, 30), np.float32)
-        expected = 1 / (1 + np.exp(-network.logits(residues).numpy()))
-        np.testing.assert_allclose(scorer.output(residues, "probabilities", 4), expected, atol=1e-4)
+    proteins = [random.random((length, 30), np.float32) for length in (1, 7, 200, 3)]
+    expected = 1 / (1 + np.exp(-network.logits(*network.pack(proteins)).numpy()))
+    np.testing.assert_allclose([scorer.output(one, "probabilities", 4) for one in proteins], expected, atol=1e-4)
 
 
 def test_pspcp_graph_votes_as_libsvm_on_the_papers_vector():

@@ -36,7 +36,7 @@ LEFT_OUT = {
             SEARCH: "mito-pssm searches",
         },
         "mito-pssm": {"--import --allow-missing": "importing is one quick command"},
-        "mito-train": {"--recipe": "the features name it"},
+        "mito-train": {"--recipe": "the features name it", "--other-depths": "a run searches one database"},
     },
     "galaxy": {
         "mito-features": {"--device": "no tool asks for a GPU"},

@@ -16,6 +16,12 @@
             '$file'
         #end for
         @LABELS@
+        #if $other_depths
+            --other-depths
+            #for $file in $other_depths
+                '$file'
+            #end for
+        #end if
         #if $recipe.source == 'history'
             --recipe '$recipe.file'
         #end if
@@ -37,6 +43,7 @@
     <inputs>
         <expand macro="some" name="features" format="npz" label="Features" help="From submito features; several must share a recipe"/>
         <expand macro="labels"/>
+        <param argument="--other-depths" type="data" format="npz" multiple="true" optional="true" label="The same proteins' features from other databases" help="For recipes that use profiles. The model then depends less on the size of one database"/>
         <conditional name="goal">
             <param name="make" type="select" label="What to make">
                 <option value="both" selected="true">A model and its cross-validation</option>
@@ -115,6 +122,7 @@
                 <param name="source" value="history"/>
                 <param name="file" value="recipe.yaml" ftype="yaml"/>
             </conditional>
+            <param name="other_depths" value="features.npz" ftype="npz"/>
             <param name="seed" value="7"/>
             <output name="model" ftype="zip">
                 <assert_contents>
@@ -126,6 +134,7 @@
             </output>
             <assert_command>
                 <has_text text="--recipe"/>
+                <has_text text="--other-depths"/>
             </assert_command>
         </test>
     </tests>

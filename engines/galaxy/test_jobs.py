@@ -57,6 +57,20 @@ def test_predictions_equal_the_command_line(read, predictions):
     assert read(predictions) == subprocess.check_output(command, text=True)
 
 
+@pytest.mark.parametrize("model", ["deepmito", "pspcp"])
+def test_a_published_method_equals_the_command_line(run_tool, read, datasets, model):
+    inputs = {
+        "proteins|file": dataset(datasets["queries.fasta"]),
+        "model|source": model,
+        "model|profiles|source": "history",
+        "model|profiles|database": dataset(datasets["database.fasta"]),
+    }
+    queries, database = (TOOLS / "test-data" / name for name in ("queries.fasta", "database.fasta"))
+    expected = subprocess.check_output(["mito-predict", queries, "--model", model, "--db", database], text=True)
+    assert f"\t{model}:" in expected and "no_profile" not in expected
+    assert read(run_tool("submito_predict", inputs)["predictions"]) == expected
+
+
 def test_predictions_are_refused_as_labels(run_tool, predictions):
     with pytest.raises(bioblend.ConnectionError, match="These are predictions"):
         run_tool("submito_eval", {"scored|predictions": dataset(predictions), "labels": dataset(predictions)})

@@ -3,6 +3,8 @@
 import os
 import shutil
 
+import pytest
+
 from engines.nextflow.pipeline import assert_same_table, pipeline, tasks
 from submito_tools.system import run_program
 from tests.conftest import DATA, rows, run
@@ -15,6 +17,14 @@ TABLE = "results/queries.predictions.tsv"
 
 def makeblastdb(fasta, name):
     run_program("makeblastdb", "-dbtype", "prot", "-title", "db", "-out", name, stdin=fasta)
+
+
+@pytest.mark.parametrize("model", ["deepmito", "pspcp"])
+def test_a_published_method_equals_the_command_line(tmp_path, model):
+    options = ("--model", model, "--db", DATABASE)
+    pipeline(tmp_path, "--input", QUERIES, *options)
+    assert_same_table(tmp_path / TABLE, run("predict", QUERIES, *options).stdout)
+    assert all(row["model"].startswith(model) and "no_profile" not in row["flags"] for row in rows(tmp_path / TABLE))
 
 
 def test_an_alias_in_blastdb_whose_volume_then_changes(tmp_path):

@@ -26,6 +26,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         help="a shipped name or a YAML file (default: the recipe of the features)",
     )
     add(
+        "--other-depths",
+        nargs="+",
+        default=[],
+        type=input_path,
+        metavar="FEATURES",
+        help="the same proteins' features from other databases, so that a profile model depends less on one; "
+        "they are trained on, but never tested",
+    )
+    add(
         "--folds",
         action="append",
         default=[],
@@ -88,7 +97,7 @@ def run(options: argparse.Namespace) -> None:
 def _train(options: argparse.Namespace) -> None:
     from submito_tools.bundle.archive import save_model
     from submito_tools.evaluation.cross_validation import Training, borrows_screen, fold_numbers
-    from submito_tools.features.stored import read_features
+    from submito_tools.features.stored import read_features, read_other_depth
     from submito_tools.io import regions
     from submito_tools.io.arrays import concatenate
     from submito_tools.io.fasta import require_scorable
@@ -109,8 +118,9 @@ def _train(options: argparse.Namespace) -> None:
     ids = [protein.id for protein in features.proteins]
     labels = list(join(ids, source, read_labels(options.labels), "the labels").values())
     splits = [_read_placements(path, ids, source, options.fold or ()) for path in options.folds]
+    depths = [read_other_depth(path, recipe, features.proteins) for path in options.other_depths]
 
-    data = TrainingSet(features.proteins, features.values, labels, options.seed, threads)
+    data = TrainingSet(features.proteins, features.values, labels, options.seed, threads, depths)
     training = Training(recipe, data, features.meta.get("search"))
     run_folds = partial(training.cross_validate, share_heads=options.share_heads, tell=bool(options.oof_organism))
     tables = [run_folds(places, options.fold or fold_numbers(places)) for places in splits]

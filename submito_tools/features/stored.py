@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from submito_tools.console import progress
+from submito_tools.errors import UsageError
 from submito_tools.features.extraction import make_extractor
 from submito_tools.graphs.running import Device
 from submito_tools.io.arrays import ArraySet, read_arrays
@@ -51,6 +52,17 @@ def read_features(path: Path, recipe: Recipe | None, threads: int) -> tuple[Arra
         )
     values = compute_features(recipe.features, features.proteins, None, threads)
     return replace(features, values=values, meta=features.meta | describe_features(recipe) | {"search": None}), recipe
+
+
+def read_other_depth(path: Path, recipe: Recipe, proteins: Sequence[Protein]) -> list[Array]:
+    """The values of these proteins in a file that was made with another database's profiles."""
+    if not recipe.features.needs.profiles:
+        raise UsageError(f"the recipe {recipe.name} uses no profiles; leave out --other-depths")
+    features, _ = read_features(path, recipe, threads=1)
+    values = {protein.sequence: row for protein, row in zip(features.proteins, features.values, strict=True)}
+    if absent := [protein.id for protein in proteins if protein.sequence not in values]:
+        raise FormatError(path, f"lacks {len(absent)} of the training proteins, such as {absent[0]}")
+    return [values[protein.sequence] for protein in proteins]
 
 
 def describe_features(recipe: Recipe) -> dict[str, object]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -44,6 +44,12 @@ def compartment_examples(data: TrainingSet, proteins: Iterable[int], families: S
     if len({example.target for example in examples}) < 2:
         raise SubmitoError("a fold leaves only one compartment to train on; add proteins or use other folds")
     return examples
+
+
+def at_each_depth(data: TrainingSet, examples: Sequence[Example]) -> list[Sequence[Example]]:
+    """The examples, then the same with their values from each other database."""
+    others = ([replace(e, values=values[e.protein]) for e in examples] for values in data.other_depths)
+    return [examples, *others]
 
 
 def screen_examples(

@@ -79,6 +79,8 @@ class TrainingSet:
     labels: Sequence[Label]
     seed: int
     threads: int
+    # The same proteins' values from other databases. They are trained on, and never tested.
+    other_depths: Sequence[Sequence[Array]] = ()
 
     @cached_property
     def classes(self) -> list[str]:

@@ -170,7 +170,13 @@ class Convolution(Section):
     momentum: Share = 0.0
     batch_size: int = Field(ge=1)
     max_epochs: int = Field(ge=1)
-    patience: int = Field(ge=1)
+    # None runs every epoch, with a learning rate that falls to zero, and sets no proteins aside to validate on.
+    patience: int | None = Field(ge=1)
+    # The share of the pooled values that is dropped, and of the proteins that lose a stretch, in each step.
+    dropout: float = Field(0, ge=0, lt=1)
+    deletions: Share = 0
+    # The size of the filters' first weights, as a multiple of Glorot's.
+    initial_scale: PositiveFloat = 1
     weighting: Weighting = Weighting()
     # Networks averaged in a model that is trained without folds.
     ensemble: int = Field(10, ge=2, le=20)

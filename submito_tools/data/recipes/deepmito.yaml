@@ -8,13 +8,16 @@ model:
   filters: 256
   width: 19
   hidden_units: 256
-  optimizer: sgd
-  max_epochs: 100
-  # The paper leaves these open.
-  learning_rate: 0.005
-  momentum: 0.9
+  # The training is ours. The paper's is SGD for up to 100 epochs, stopped early.
+  optimizer: adam
+  learning_rate: 0.001
+  momentum: 0.9   # for sgd
+  max_epochs: 20
+  patience: null
   batch_size: 8
-  patience: 10
+  dropout: 0.3
+  deletions: 0.8
+  initial_scale: 0.2
   weighting: {class_balance: 1}
 # Without a model of its own, the screen is the default model's.
 screen: {}

@@ -1,4 +1,4 @@
-"""Training DeepMito: a network for each fold, stopped early on the next fold."""
+"""Training DeepMito: a network for each fold, and their mean as the model."""
 
 from collections.abc import Sequence
 
@@ -6,8 +6,8 @@ import numpy as np
 
 from submito_tools.confusion import confusion_matrix, gcc
 from submito_tools.graphs.ensemble import Ensemble
-from submito_tools.methods.convolution.network import fit_network
-from submito_tools.methods.examples import compartment_examples, family_folds, thin_families
+from submito_tools.methods.convolution.fitting import fit_network
+from submito_tools.methods.examples import at_each_depth, compartment_examples, family_folds, thin_families
 from submito_tools.methods.interface import Fit, Part, Split, TrainingSet
 from submito_tools.methods.keras_backend import limit_threads
 from submito_tools.recipes.schema import Recipe, grid_points
@@ -28,6 +28,10 @@ class Trainer:
         """The network, of those on the grid, with the best GCC on the validation proteins."""
         data, classes, validation = self._data, len(self._data.classes), split.validation
         examples = thin_families(compartment_examples(data, split.training, self._families), self._spec.weighting)
+        if not (self._grid or self._spec.patience):
+            return Fit(
+                {Part.COMPARTMENTS: [fit_network(self._spec, at_each_depth(data, examples), (), classes, data.seed)]}
+            )
         if not any(example.protein in validation for example in examples):
             inner = family_folds(examples, 9, data.seed)
             validation = {example.protein for example, fold in zip(examples, inner, strict=True) if fold == 0}
@@ -40,7 +44,7 @@ class Trainer:
             return float(np.nan_to_num(gcc(confusion_matrix([example.target for example in held], calls, classes))))
 
         specs = grid_points(self._spec, self._grid)
-        tried = ((fit_network(spec, kept, held, classes, data.seed), spec) for spec in specs)
+        tried = ((fit_network(spec, at_each_depth(data, kept), held, classes, data.seed), spec) for spec in specs)
         graph, best = max(tried, key=lambda pair: merit(pair[0]))
         return Fit({Part.COMPARTMENTS: [graph]}, [best.model_dump(include=set(self._grid))])
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from submito_tools.features.descriptors import describe
-from submito_tools.methods.examples import compartment_examples, screen_examples, thin_families
+from submito_tools.methods.examples import at_each_depth, compartment_examples, screen_examples, thin_families
 from submito_tools.methods.interface import Fit, Part, Split, TrainingSet
 from submito_tools.methods.svm.machine import fit_svm, validation_gcc
 from submito_tools.recipes.schema import Recipe, grid_points
@@ -41,7 +41,10 @@ class Trainer:
         best, *others = specs = grid_points(self._spec, self._grid)
         if others:
             best = max(specs, key=lambda spec: validation_gcc(spec, examples, classes, seed))
-        graph = fit_svm(best, examples, classes, seed).graph
+        depths = at_each_depth(self._data, examples)
+        # A protein's copies share its weight.
+        shared = best.model_copy(update={"cost": best.cost / len(depths)})
+        graph = fit_svm(shared, [example for depth in depths for example in depth], classes, seed).graph
         return Fit({Part.COMPARTMENTS: [graph]}, [best.model_dump(include=set(self._grid))])
 
     def _fit_screen(self, proteins: Sequence[int]) -> dict[Part, list[bytes]]:
