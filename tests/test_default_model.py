@@ -1,7 +1,7 @@
 """The shipped default, on proteins that a biologist would try first. Most are known to it, so this is no accuracy."""
 
 import pytest
-from conftest import DATA, refusal, rows, run
+from conftest import DATA, EXAMPLE, refusal, rows, run
 
 from submito_tools import api
 from submito_tools.features.esm_encoder import Encoder
@@ -11,6 +11,7 @@ from submito_tools.records import COMPARTMENTS
 PANEL = DATA / "textbook.fasta"
 SEQUENCES = {protein.description.split()[0]: protein.sequence for protein in Fasta(PANEL)}
 PLACES = dict(protein.description.split() for protein in Fasta(PANEL))
+ALBUMIN = next(protein.sequence for protein in Fasta(EXAMPLE) if "P02768" in protein.id)
 # The last residue of the presequence, from UniProt.
 SITES = {"CS": 27, "SOD2": 24, "HSPD1": 26, "MDH2": 24, "GOT2": 29, "OTC": 32, "ACADM": 25, "IDH2": 39, "ACO2": 27}
 CHANCES = [f"p_{name}" for name in COMPARTMENTS]
@@ -89,15 +90,35 @@ def test_the_shortcut_changes_no_call(table):
     assert clear["HSPA8"] and set(table.loc[clear, "compartment"]) == {"not_mitochondrial"}
     full = api.predict(SEQUENCES, first_pass=False).set_index("id")
     assert full[CHANCES].notna().all(axis=None)
-    same = ["compartment", "p_mitochondrial", "confidence", "candidates", "signal", "flags"]
+    same = ["compartment", "candidates", "signal", "cleavage_site", "flags"]
     assert full[same].equals(table[same])
+    assert full[~clear].drop(columns="model").equals(table[~clear].drop(columns="model"))
+    assert max(full.loc[clear, "p_mitochondrial"].max(), table.loc[clear, "p_mitochondrial"].max()) < 0.1
 
 
-def test_a_clear_negative_is_read_only_at_its_ends(monkeypatch):
+@pytest.fixture
+def lengths_read(monkeypatch):
     lengths, encode = [], Encoder.encode
     monkeypatch.setattr(Encoder, "encode", lambda self, text: lengths.append(len(text)) or encode(self, text))
-    api.predict([SEQUENCES["HSPA8"]] * 2)
-    assert lengths == [160]
+    return lengths
+
+
+def test_a_clear_negative_is_only_skimmed(lengths_read):
+    api.predict([ALBUMIN] * 2)
+    assert lengths_read == [80]
+
+
+def test_no_skim_rejects_a_protein_that_has_a_mitochondrial_relative(lengths_read):
+    """Cytosolic aconitase is a relative of the mitochondrial one."""
+    api.predict([SEQUENCES["ACO1"]], relatives=False)
+    assert lengths_read == [80]
+    api.predict([SEQUENCES["ACO1"]])
+    assert lengths_read[1:] == [80, 160]
+
+
+def test_a_lower_threshold_loosens_the_skim(lengths_read):
+    api.predict([ALBUMIN], mito_threshold=1e-6)
+    assert lengths_read[:2] == [80, 160]
 
 
 def test_assuming_changes_no_p_mitochondrial_and_names_every_compartment(table):

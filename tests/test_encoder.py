@@ -53,6 +53,12 @@ def test_matches_the_written_out_architecture(length):
     np.testing.assert_allclose(Encoder([3]).encode(sequence), plain_esm2(sequence, 3), atol=2e-3)
 
 
+def test_rounding_moves_the_states_a_little():
+    sequence = str(np.load(DATA / "esm2_transformers.npz")["sequence"])
+    exact, rounded = (Encoder([2, 3], rounded=flag).encode(sequence) for flag in (False, True))
+    assert 0 < np.linalg.norm(rounded - exact) / np.linalg.norm(exact - exact.mean(axis=0)) < 0.15
+
+
 @pytest.mark.parametrize("length", [128, 129, 193, 700])
 def test_windows_give_each_residue_its_own_state(length):
     sequence = "".join(np.random.default_rng(length).choice(list(AMINO_ACIDS), length))

@@ -80,7 +80,13 @@ $(OUT)/unrelated.zip: $(OUT)/unrelated.npz $(OUT)/unrelated.tsv $(MODEL_CODE)
 $(OUT)/variants.md: $(OUT)/unrelated.zip $(OUT)/tested.fasta $(OUT)/tested.tsv training/variant_effects.py $(call code_in,variants)
 	python training/variant_effects.py --model $< --fasta $(word 2,$^) --labels $(word 3,$^) --most 100 > $@
 
-METRICS := $(patsubst %,$(OUT)/%.metrics.tsv,$(SETTINGS:%=identity-%) signals signals-told membranes)
+# What the first pass costs, for the same model.
+$(OUT)/first-pass.metrics.tsv $(OUT)/no-first-pass.metrics.tsv: $(OUT)/%.metrics.tsv: $(OUT)/unrelated.zip $(OUT)/tested.fasta \
+		$(OUT)/tested.tsv $(EVAL_CODE)
+	mito-predict $(word 2,$^) --model $< $(filter --no-%,--$*) -o $(OUT)/$*.tsv
+	mito-eval $(OUT)/$*.tsv --labels $(word 3,$^) --by set -o $@
+
+METRICS := $(patsubst %,$(OUT)/%.metrics.tsv,$(SETTINGS:%=identity-%) signals signals-told membranes first-pass no-first-pass)
 
 .PHONY: default-model ship-model ship-out-of-fold
 default-model: $(METRICS) $(OUT)/variants.md ship-model ship-out-of-fold
@@ -96,13 +102,13 @@ ship-out-of-fold: $(OUT)/identity-0.3.oof.tsv
 		| gzip -9n > $(SHIPPED)/out_of_fold/default.tsv.gz
 
 # The script keeps each finished step, so its folder is emptied when the code changes.
-$(BUILD)/published/code: $(MODEL_CODE) $(EVAL_CODE) $(FOLD_CODE) $(call code_in,profiles) training/published.py \
+$(BUILD)/published/code: $(MODEL_CODE) $(EVAL_CODE) $(FOLD_CODE) $(call code_in,profiles) $(wildcard training/published*.py) \
 		$(wildcard training/recipes/* $(SHIPPED)/recipes/*)
 	rm -rf $(@D) && mkdir -p $(@D) && touch $@
 
 PUBLISHED := SUBMITO_CACHE=$(BUILD)/cache python training/published.py --data $(DATA) --db $(BUILD)/swissprot2014.fasta \
 	--out $(BUILD)/published
-PARTS ?= deepmito pspcp grid depth exact
+PARTS ?= deepmito pspcp grid depth exact exact-pspcp
 
 .PHONY: published-models published-tables
 published-models: $(BUILD)/swissprot2014.fasta $(BUILD)/published/code

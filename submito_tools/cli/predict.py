@@ -54,7 +54,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         "--no-first-pass",
         dest="first_pass",
         action="store_false",
-        help="give clear negatives compartments, membrane segments and evidence too; about three times as slow",
+        help="give clear negatives compartments, membrane segments and evidence too; several times as slow",
     )
     add(
         "--organism",

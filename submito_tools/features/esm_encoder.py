@@ -31,8 +31,9 @@ _TOKEN_OF_BYTE[list(_RESIDUE_TOKENS.encode())] = _FIRST_RESIDUE_TOKEN + np.arang
 class Encoder:
     """Gives the states of the chosen layers side by side, as a row for each residue."""
 
-    def __init__(self, layers: Sequence[int], device: Device = "cpu") -> None:
-        self._session = open_session(_build_graph(load_weights(), layers), device)
+    def __init__(self, layers: Sequence[int], device: Device = "cpu", *, rounded: bool = False) -> None:
+        """`rounded` trades precision for speed: a head's log-odds then move by a tenth or two."""
+        self._session = open_session(_build_graph(load_weights(), layers, rounded), device)
 
     def encode(self, sequence: str) -> Array:
         """The states of a sequence of at most 1,022 residues."""
@@ -63,14 +64,15 @@ class Encoder:
         )
 
 
-def _build_graph(weights: Mapping[str, Array], layers: Sequence[int]) -> bytes:
+def _build_graph(weights: Mapping[str, Array], layers: Sequence[int], rounded: bool) -> bytes:
     graph = Graph()
 
     def normalize(value: str, name: str) -> str:
         return graph.op("LayerNormalization", value, weights[f"{name}.weight"], weights[f"{name}.bias"], epsilon=1e-5)
 
-    def dense(value: str, name: str) -> str:
-        return graph.affine(value, weights[f"{name}.weight"].T, weights[f"{name}.bias"])
+    def dense(value: str, name: str, *, exact: bool = False) -> str:
+        affine = graph.rounded_affine if rounded and not exact else graph.affine
+        return affine(value, weights[f"{name}.weight"].T, weights[f"{name}.bias"])
 
     frequencies = weights["esm.encoder.layer.0.attention.self.rotary_embeddings.inv_freq"]
     angles = np.outer(np.arange(_MAX_TOKENS), frequencies)
@@ -83,7 +85,7 @@ def _build_graph(weights: Mapping[str, Array], layers: Sequence[int]) -> bytes:
         layer = f"esm.encoder.layer.{index}"
         # The first layer's projections depend on the token alone, so they are tables, computed once on loading.
         normal = normalize(state if index else embeddings, f"{layer}.attention.LayerNorm")
-        parts = (dense(normal, f"{layer}.attention.self.{part}") for part in ("query", "key", "value"))
+        parts = (dense(normal, f"{layer}.attention.self.{part}", exact=not index) for part in ("query", "key", "value"))
         query, key, value = (part if index else graph.op("Gather", part, tokens) for part in parts)
         query, key = (graph.op("RotaryEmbedding", part, *rotation, domain=RUNTIME_DOMAIN) for part in (query, key))
         attended = graph.op("MultiHeadAttention", query, key, value, num_heads=_HEADS, domain=RUNTIME_DOMAIN)

@@ -8,7 +8,14 @@ import onnx
 from submito_tools.numeric import Array
 
 RUNTIME_DOMAIN = "com.microsoft"
-_TYPES = {"float32": onnx.TensorProto.FLOAT, "float16": onnx.TensorProto.FLOAT16, "int64": onnx.TensorProto.INT64}
+_TYPES = {
+    "float32": onnx.TensorProto.FLOAT,
+    "float16": onnx.TensorProto.FLOAT16,
+    "int8": onnx.TensorProto.INT8,
+    "int64": onnx.TensorProto.INT64,
+}
+# Seven bits, because with eight the sums overflow on a CPU that has AVX2 but no VNNI.
+_LARGEST_ROUNDED_WEIGHT = 63
 
 
 class Graph:
@@ -45,6 +52,12 @@ class Graph:
 
     def affine(self, value: str, weights: Array, bias: Array) -> str:
         return self.op("Add", self.op("MatMul", value, weights), bias)
+
+    def rounded_affine(self, value: str, weights: Array, bias: Array) -> str:
+        """The same in small integers, which is less exact, and three times as fast on a CPU with VNNI."""
+        steps = np.abs(weights).max(axis=0) / _LARGEST_ROUNDED_WEIGHT
+        rounded, zeros = np.round(weights / steps).astype(np.int8), np.zeros(len(steps), np.int8)
+        return self.op("DynamicQuantizeMatMul", value, rounded, steps, zeros, bias, domain=RUNTIME_DOMAIN)
 
     def serialize(self, outputs: Mapping[str, str]) -> bytes:
         for name, value in outputs.items():

@@ -72,17 +72,23 @@ class WordIndex:
             places = np.flatnonzero(wanted.take(words))
             pieces.append(words[places].astype(np.int64) << 32 | (places + number * _BLOCK))
         # Each entry holds a word above its place, so one sort orders both.
-        self._entries = np.concatenate(pieces)
-        self._entries.sort()
+        entries = np.concatenate(pieces)
+        pieces.clear()
+        entries.sort()
+        # The distinct words are few enough to be looked up in the CPU's cache. A word's places lie between two bounds.
+        self._words = np.flatnonzero(wanted).astype(np.int32)
+        self._bounds = np.append(entries.searchsorted(self._words.astype(np.int64) << 32), len(entries))
+        self._places = entries.astype(np.int32)
 
     def ranked(self, query: str, least_shared: int) -> tuple[Array, Array]:
         """Reference proteins and the words that each shares with one of the queries in its best band, most first."""
         words, positions = _telling_words(query)
-        first, after = self._entries.searchsorted(np.add.outer([0, 1], words) << 32)
+        numbers = self._words.searchsorted(words)
+        first, after = self._bounds[numbers], self._bounds[numbers + 1]
         counts = np.where(after - first > _MOST_PLACES, 0, after - first)
         rows = np.arange(counts.sum()) + np.repeat(first - (counts.cumsum() - counts), counts)
         in_query = np.repeat(positions, counts)
-        matches = np.sort(((self._entries[rows] & 0xFFFFFFFF) - in_query) << _QUERY_BITS | in_query)
+        matches = np.sort((self._places[rows] - in_query) << _QUERY_BITS | in_query)
         diagonals = matches >> _QUERY_BITS
         # Most matches are by chance and stand alone; only the others are worth counting.
         lag = least_shared - 1

@@ -54,20 +54,21 @@ class Reading(NamedTuple):
 
 
 class Scorer(Protocol):
-    """Reads one protein at a time, in two steps; threads may do so side by side."""
+    """Reads one protein at a time, in steps of rising cost; threads may do so side by side."""
 
     explains: bool
-    # Whether `glance` already gives the final p_mitochondrial.
-    glance_settles_screen: bool
 
     def clear_negative_below(self, threshold: float) -> float:
-        """The p_mitochondrial, after `glance`, under which `examine` is not worth its time."""
+        """The p_mitochondrial under which the next step is not worth its time."""
+
+    def skim(self, sequences: Sequence[str]) -> dict[str, Scores]:
+        """A rough `glance`, for the sequences where it could stand in for one. Only a clear negative keeps it."""
 
     def glance(self, query: Query) -> Reading:
-        """The cheap step, which every protein gets."""
+        """At least the screen and the signal."""
 
     def examine(self, query: Query, glance: Reading) -> Reading:
-        """The rest, with the compartments."""
+        """The rest, with the compartments. It leaves the screen and the signal as they are."""
 
 
 @dataclass(frozen=True)

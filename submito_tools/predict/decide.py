@@ -89,6 +89,12 @@ def is_clear_negative(
     return chances.mitochondrial < cutoff
 
 
+def with_screen_of(prediction: Prediction, rejection: Prediction) -> Prediction:
+    """For a clear negative that is assumed to be mitochondrial: asking for a compartment must not change the screen."""
+    flags = tuple(dict.fromkeys((Flag.BELOW_THRESHOLD, *prediction.flags)))
+    return replace(prediction, p_mitochondrial=rejection.p_mitochondrial, flags=flags)
+
+
 def weigh(sequence: str, scores: Scores, relatives: Sequence[Relative], weights: Weights) -> Chances:
     """The heads' scores and the relatives, combined. A part that has no weights passes as it is."""
     mitochondrial, compartments = scores.p_mitochondrial, scores.compartments

@@ -1,9 +1,10 @@
 """The one path from a protein to its call, for the executables, the Python API and cross-validation."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,15 +18,16 @@ from submito_tools.homology.reference import looks_mitochondrial
 from submito_tools.io.explanations import Explanation, Neighbour
 from submito_tools.io.headers import parse_header
 from submito_tools.methods import make_scorer
-from submito_tools.methods.interface import Attribution, Part, Query, Reading
+from submito_tools.methods.interface import Attribution, Part, Query
 from submito_tools.numeric import Array
-from submito_tools.predict.decide import Rules, decide, is_clear_negative
+from submito_tools.predict.decide import Rules, decide, is_clear_negative, with_screen_of
 from submito_tools.profiles.collection import Profiles
-from submito_tools.records import Flag, Organism, Prediction, Protein, Relative
+from submito_tools.records import Flag, Organism, Prediction, Protein, Relative, Scores
 from submito_tools.system import parallel_map
 
 # Proteins in memory at once.
 _CHUNK = 1024
+_SKIM_GROUP = 32
 
 
 class Result(NamedTuple):
@@ -42,7 +44,7 @@ class Options:
 
     assume_mitochondrial: bool = False
     threshold: float | None = None
-    # Whether a clear negative is spared the second step.
+    # Whether a clear negative is spared the costlier steps.
     first_pass: bool = True
     relatives: bool = True
     organism: Organism | None = None
@@ -95,50 +97,68 @@ class Predictor:
         values = {} if self._options.explain else stored or {}
         remaining = iter(proteins)
         while chunk := list(itertools.islice(remaining, _CHUNK)):
-            sequences = dict.fromkeys(protein.sequence for protein in chunk if protein.scorable)
-            queries = [
-                Query(text, profiles.by_sequence[text] if profiles else None, values.get(text)) for text in sequences
-            ]
-            index = self._reference.index(sequences) if self._reference else None
-            borrowed = (
-                {call.sequence: call.p_mitochondrial for call in self._lender.predict(chunk)} if self._lender else {}
-            )
-            done = dict(
-                zip(sequences, parallel_map(partial(self._steps, index, borrowed), queries, self._threads), strict=True)
-            )
-            for protein in chunk:
-                found = done[protein.sequence] if protein.scorable else (Prediction("", len(protein.sequence)), None)
-                yield self._for_record(profiles.flagged(protein) if profiles else protein, *found)
+            yield from self._chunk_results(chunk, profiles, values)
+
+    def _chunk_results(
+        self, chunk: Sequence[Protein], profiles: Profiles | None, values: Mapping[str, Array]
+    ) -> Iterator[Result]:
+        sequences = dict.fromkeys(protein.sequence for protein in chunk if protein.scorable)
+        queries = [
+            Query(text, profiles.by_sequence[text] if profiles else None, values.get(text)) for text in sequences
+        ]
+        index = self._reference.index(sequences) if self._reference else None
+        borrowed = {call.sequence: call.p_mitochondrial for call in self._lender.predict(chunk)} if self._lender else {}
+        steps = partial(self._steps, index, borrowed, self._skim(list(sequences)))
+        calls = parallel_map(steps, queries, self._threads)
+        done = dict(zip(sequences, calls, strict=True))
+        for protein in chunk:
+            found = done[protein.sequence] if protein.scorable else (Prediction("", len(protein.sequence)), None)
+            yield self._for_record(profiles.flagged(protein) if profiles else protein, *found)
+
+    def _skim(self, sequences: Sequence[str]) -> dict[str, Scores]:
+        groups = [sequences[start : start + _SKIM_GROUP] for start in range(0, len(sequences), _SKIM_GROUP)]
+        return dict(ChainMap(*parallel_map(self._scorer.skim, groups, self._threads))) if self._cutoff else {}
 
     def _steps(
-        self, index: WordIndex | None, borrowed: Mapping[str, float], query: Query
+        self, index: WordIndex | None, borrowed: Mapping[str, float], skims: Mapping[str, Scores], query: Query
     ) -> tuple[Prediction, Attribution | None]:
         """Everything that happens to one sequence."""
         sequence = query.sequence
+        find_relatives = self._relative_finder(sequence, index)
+        skim = skims.get(sequence)
+        rejection = self._reject(sequence, skim, find_relatives(skim)) if skim else None
+        if rejection and not self._options.assume_mitochondrial:
+            return rejection, None
         reading = self._scorer.glance(query)
-        relatives = self._find_relatives(sequence, reading, index)
-        reading = self._examine(query, reading, relatives)
+        relatives = find_relatives(reading.scores)
+        if self._is_worth_examining(sequence, reading.scores, relatives):
+            reading = self._scorer.examine(query, reading)
         scores = replace(reading.scores, p_mitochondrial=borrowed[sequence]) if borrowed else reading.scores
         prediction = decide(sequence, scores, relatives, self._rules)
+        if rejection:
+            prediction = with_screen_of(prediction, rejection)
         explains = self._options.explain and reading.attribute
         return prediction, explains(prediction.compartment) if explains else None
 
-    def _find_relatives(self, sequence: str, glance: Reading, index: WordIndex | None) -> Sequence[Relative] | None:
+    def _relative_finder(self, sequence: str, index: WordIndex | None) -> Callable[[Scores], Sequence[Relative] | None]:
+        """From the scores so far, which say how hard to look, to the relatives. No search is made twice."""
         if not (self._reference and index):
-            return None
-        return self._reference.search(sequence, index, thorough=looks_mitochondrial(glance.scores))
+            return lambda _: None
+        search = cache(partial(self._reference.search, sequence, index))
+        return lambda scores: search(thorough=looks_mitochondrial(scores))
 
-    def _examine(self, query: Query, glance: Reading, relatives: Sequence[Relative] | None) -> Reading:
-        """The costly step, unless nothing that it gives is needed."""
-        if self._options.screen_only and self._scorer.glance_settles_screen:
-            return glance
-        if not is_clear_negative(query.sequence, glance.scores, relatives, self._rules, self._cutoff):
-            return self._scorer.examine(query, glance)
-        if not self._options.assume_mitochondrial:
-            return glance
-        # Asking for a compartment must not change what the screen said.
-        reading = self._scorer.examine(query, glance)
-        return reading._replace(scores=replace(reading.scores, p_mitochondrial=glance.scores.p_mitochondrial))
+    def _reject(self, sequence: str, skim: Scores, relatives: Sequence[Relative] | None) -> Prediction | None:
+        """The prediction, if the skim shows a clear negative that has no mitochondrial relative."""
+        if any(relative.mitochondrial for relative in relatives or ()):
+            return None
+        is_clear = is_clear_negative(sequence, skim, relatives, self._rules, self._cutoff)
+        return decide(sequence, skim, relatives, self._rules) if is_clear else None
+
+    def _is_worth_examining(self, sequence: str, glance: Scores, relatives: Sequence[Relative] | None) -> bool:
+        if self._options.screen_only:
+            return False
+        is_clear = is_clear_negative(sequence, glance, relatives, self._rules, self._cutoff)
+        return self._options.assume_mitochondrial or not is_clear
 
     def _for_record(self, protein: Protein, prediction: Prediction, attribution: Attribution | None) -> Result:
         """What was found for a sequence, under the id and flags of one record that has it."""

@@ -1,6 +1,7 @@
 """Scoring with the heads: the screen and the signal from a protein's ends, the rest from all of it."""
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -18,12 +19,12 @@ from submito_tools.records import Region, Scores, Signal
 
 # Below this, no compartment could be among a protein's candidates.
 _CLEAR_NEGATIVE = 0.1
+# A skim counts only if it is this sure that there is no signal, or of the residue at which a signal peptide is cut.
+_SURE_OF_SIGNAL = 0.8
 
 
 class Scorer:
     """See methods.interface.Scorer."""
-
-    glance_settles_screen = True
 
     def __init__(self, recipe: Recipe, classes: list[str], parts: Parts, device: Device) -> None:
         assert recipe.features.kind == "states"
@@ -34,8 +35,21 @@ class Scorer:
         self.explains = bool(self._compartments)
 
     def clear_negative_below(self, threshold: float) -> float:
-        """The second step never changes p_mitochondrial, so leaving it out rejects nothing."""
-        return min(_CLEAR_NEGATIVE, threshold) if self._screen else 0
+        """A skim is rough, so it must leave a wide margin to the threshold."""
+        return min(_CLEAR_NEGATIVE, threshold / 2.5) if self._screen else 0
+
+    def skim(self, sequences: Sequence[str]) -> dict[str, Scores]:
+        """The screen and the signal, from the very ends of each protein."""
+        if not (self._signal and self._reader.can_skim):
+            return {}
+        # Network by network, so that the weights of each stay in the CPU's cache.
+        read = self._reader.skim(sequences)
+        signals = [_read_signal(self._signal, self._reader.n_terminus(ends)) for ends in read]
+        return {
+            sequence: replace(scores, p_mitochondrial=score_screen(self._screen, ends.values))
+            for sequence, ends, (scores, site_chances) in zip(sequences, read, signals, strict=True)
+            if _signal_is_plain(scores, site_chances)
+        }
 
     def glance(self, query: Query) -> Reading:
         """The screen and the signal."""
@@ -70,14 +84,25 @@ def score_screen(head: Ensemble, values: Array) -> float:
 
 def score_signal(head: Ensemble, n_terminus: Array) -> Scores:
     """The probability of each kind of signal, and its likeliest site."""
+    return _read_signal(head, n_terminus)[0]
+
+
+def _read_signal(head: Ensemble, n_terminus: Array) -> tuple[Scores, dict[Signal, float]]:
+    """The same, with the probability of each site."""
     kinds, attention = head.run(n_terminus, "kinds", "attention")
     check_output(kinds, len(Signal))
-    sites = (attention.argmax(axis=1) + 1).tolist()
     # The first attention pools are the sites of the kinds after `none`.
-    return Scores(
+    sites = dict(zip(list(Signal)[1:], attention, strict=False))
+    scores = Scores(
         signals=dict(zip(Signal, softmax(kinds).tolist(), strict=True)),
-        cleavage_sites=dict(zip(list(Signal)[1:], sites, strict=False)),
+        cleavage_sites={kind: int(chances.argmax()) + 1 for kind, chances in sites.items()},
     )
+    return scores, {kind: float(chances.max()) for kind, chances in sites.items()}
+
+
+def _signal_is_plain(scores: Scores, site_chances: Mapping[Signal, float]) -> bool:
+    peptide_and_site = scores.signals[Signal.SIGNAL_PEPTIDE] * site_chances[Signal.SIGNAL_PEPTIDE]
+    return max(scores.signals[Signal.NONE], peptide_and_site) >= _SURE_OF_SIGNAL
 
 
 def score_membrane(head: Ensemble, states: Array) -> tuple[Region, ...] | None:

@@ -1,6 +1,7 @@
 """Scoring with graphs that take a protein's features and give probabilities."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
 
 from submito_tools.features.descriptors import describe
@@ -15,9 +16,7 @@ from submito_tools.records import Scores
 
 
 class Scorer:
-    """See methods.interface.Scorer. The glance is the first pass, if the model has one."""
-
-    glance_settles_screen = False
+    """See methods.interface.Scorer. The skim is the first pass, if the model has one."""
 
     def __init__(self, recipe: Recipe, classes: list[str], parts: Parts, device: Device) -> None:
         self._recipe, self._classes = recipe, classes
@@ -34,16 +33,13 @@ class Scorer:
             return 0
         return min(screen.first_pass.threshold, screen.threshold) * min(1, threshold / screen.threshold)
 
-    def glance(self, query: Query) -> Reading:
+    def skim(self, sequences: Sequence[str]) -> dict[str, Scores]:
         """The first pass's p_mitochondrial."""
-        if not self._first_pass:
-            return Reading(Scores())
-        return Reading(
-            Scores(float(self._first_pass.output(describe(query.sequence), "probabilities", 2)[MITOCHONDRIAL]))
-        )
+        chances = (self._first_pass.output(describe(sequence), "probabilities", 2) for sequence in sequences)
+        return {sequence: Scores(float(row[MITOCHONDRIAL])) for sequence, row in zip(sequences, chances, strict=True)}
 
-    def examine(self, query: Query, glance: Reading) -> Reading:
-        """The screen proper, and the compartments."""
+    def glance(self, query: Query) -> Reading:
+        """The screen proper, and the compartments, which read the same features."""
         encoded = (
             self._extractor.encode(query.sequence, query.profile) if query.values is None else Encoded(query.values)
         )
@@ -54,6 +50,10 @@ class Scorer:
             chances = self._compartments.output(values, "probabilities", len(self._classes))
             compartments = dict(zip(self._classes, chances.tolist(), strict=True))
         return Reading(Scores(float(screen), compartments), partial(self._attribute, encoded))
+
+    def examine(self, query: Query, glance: Reading) -> Reading:
+        """Nothing is left to read."""
+        return glance
 
     def _attribute(self, encoded: Encoded, call: str) -> Attribution | None:
         """A compartment is explained by its SVM, and a rejection by the screen, unless that is borrowed."""
