@@ -21,7 +21,7 @@ from submito_tools.profiles.collection import read_profiles
 from submito_tools.records import NOT_MITOCHONDRIAL, TERMS
 
 CHUNKS = 12
-ANNOTATED_ROWS = 100_000
+HITS_PER_PROTEIN = 20
 EXAMPLE = Path(__file__).resolve().parents[1] / "examples" / "proteins.fasta"
 LOCATIONS = {name: terms.uniprot_name for name, terms in TERMS.items()} | {NOT_MITOCHONDRIAL: "Cytoplasm"}
 
@@ -216,24 +216,37 @@ def scan(bench: Bench, _: Sequence[int]) -> Iterator[Row]:
     yield Row("`mito-variant --scan`", 1, cost, f"{substitutions:,} substitutions")
 
 
-def variants(bench: Bench, sizes: Sequence[int]) -> Iterator[Row]:
+def effects(bench: Bench, size: int) -> tuple[Cost, Path, Path]:
+    """The cost, the variants and their effects."""
     bench.weights()
+    changes = [(protein.id, f"{protein.sequence[1:2]}2del") for protein in bench.proteins(size)]
+    table, output = bench.table(f"{size}.variants.tsv", [("id", "variant"), *changes]), f"{size}.effects.tsv"
+    command = ("mito-variant", bench.fasta(size), "--variants", table, "-o", output)
+    return bench.timed(f"variants {size}", *command), table, bench.folder / output
+
+
+def variants(bench: Bench, sizes: Sequence[int]) -> Iterator[Row]:
     for size in sizes:
-        changes = [(protein.id, f"{protein.sequence[1:2]}2del") for protein in bench.proteins(size)]
-        table = bench.table(f"{size}.variants.tsv", [("id", "variant"), *changes])
-        command = ("mito-variant", bench.fasta(size), "--variants", table, "-o", "effects.tsv")
-        yield Row("`mito-variant --variants`", size, bench.timed(f"variants {size}", *command), "One variant in each")
+        yield Row("`mito-variant --variants`", size, effects(bench, size)[0], "One variant in each")
+
+
+def annotated(bench: Bench, size: int) -> tuple[Cost, Path, Path]:
+    """The cost, a table of hits, and the same with its annotation."""
+    ids, rng = [protein.id for protein in bench.proteins(size)], random.Random(bench.options.seed)
+    samples = [f"LFQ intensity {number}" for number in range(20)]
+    rows = (
+        (";".join(rng.choices(ids, k=rng.randint(1, 3))), *(str(rng.randrange(10**8)) for _ in samples))
+        for _ in range(HITS_PER_PROTEIN * size)
+    )
+    table, output = (
+        bench.table(f"{size}.hits.tsv", [("Majority protein IDs", *samples), *rows]),
+        f"{size}.annotated.tsv",
+    )
+    command = ("mito-annotate", table, "--predictions", predictions(bench, size)[1], "-o", output)
+    return bench.timed(f"annotate {size}", *command), table, bench.folder / output
 
 
 def annotate(bench: Bench, sizes: Sequence[int]) -> Iterator[Row]:
     for size in sizes:
-        ids, rng = [protein.id for protein in bench.proteins(size)], random.Random(bench.options.seed)
-        samples = [f"LFQ intensity {number}" for number in range(20)]
-        rows = (
-            (";".join(rng.choices(ids, k=rng.randint(1, 3))), *(str(rng.randrange(10**8)) for _ in samples))
-            for _ in range(ANNOTATED_ROWS)
-        )
-        table = bench.table(f"{size}.hits.tsv", [("Majority protein IDs", *samples), *rows])
-        command = ("mito-annotate", table, "--predictions", predictions(bench, size)[1], "-o", "annotated.tsv")
-        note = f"{ANNOTATED_ROWS:,} rows, each a group of one to three"
-        yield Row("`mito-annotate`", size, bench.timed(f"annotate {size}", *command), note)
+        note = f"{HITS_PER_PROTEIN * size:,} rows, each a group of one to three"
+        yield Row("`mito-annotate`", size, annotated(bench, size)[0], note)
