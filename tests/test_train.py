@@ -21,7 +21,7 @@ from submito_tools.recipes.schema import Weighting
 FASTA, LABELS = DATA / "training.fasta", DATA / "training.tsv"
 TINY_NETWORK = (
     "extends: deepmito\nfeatures: {encodings: [seq, prop]}\n"
-    "model: {filters: 8, width: 5, hidden_units: 8, max_epochs: 3, batch_size: 2}\n"
+    "model: {filters: 8, width: 5, hidden_units: 8, max_epochs: 3, batch_size: 2, optimizer: sgd, patience: 1}\n"
 )
 
 

@@ -109,8 +109,6 @@ def pspcp_tables(run: Experiments) -> None:
         proteins, recipe = f"sml3-{size}", f"pspcp-{size}"
         for method in ("jackknife", "homology"):
             print_row(f"SML3-{size}, {method}", [run.cross_validate(proteins, recipe, method).metrics])
-        several = run.cross_validate(proteins, recipe, "jackknife", several_depths=True)
-        print_row(f"SML3-{size}, jackknife, three depths", [several.metrics])
         splits = (run.cross_validate(proteins, recipe, "holdout", 5, seed=seed) for seed in range(SPLITS_OF_80_20))
         accuracies = [figures(split.metrics)["accuracy", ""].value for split in splits]
         spread = f"{statistics.mean(accuracies):.3f} ± {statistics.stdev(accuracies):.3f}"
@@ -171,7 +169,7 @@ def depth_tables(run: Experiments) -> None:
         model = run.cross_validate("sml3-983", "pspcp", several_depths=several).model
         for search, database in ((FAST, "the whole database"), (UNSEEN_TENTH, "a tenth")):
             metrics = run.evaluate(run.predict("sm424-18", model, search), "--labels", groups, "--by", "three_classes")
-            print_row(f"PSPCP, {title}, on {database}", [metrics], "three_classes=yes")
+            print_row(f"PSPCP, {title}, on {database}", [metrics], "yes")
 
 
 def install_models(run: Experiments) -> None:

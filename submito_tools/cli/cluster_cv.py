@@ -47,7 +47,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         choices=("fast", "exact", "mmseqs"),
         default="fast",
         help="how to find the extra proteins' homologues. 'exact' is blastp both ways; 'fast' (the default) misses "
-        "2 to 3%% of its hits in under half the time; 'mmseqs' is quicker still, and misses about a fifth",
+        "about 2%% of its hits in under half the time; 'mmseqs' is quicker still, and misses about a fifth",
     )
     add(
         "--keep-folds",

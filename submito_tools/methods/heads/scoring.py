@@ -19,6 +19,7 @@ from submito_tools.records import Region, Scores, Signal
 
 # Below this, no compartment could be among a protein's candidates.
 _CLEAR_NEGATIVE = 0.1
+_MOST_OF_THRESHOLD = 0.4
 # A skim counts only if it is this sure that there is no signal, or of the residue at which a signal peptide is cut.
 _SURE_OF_SIGNAL = 0.8
 
@@ -36,7 +37,7 @@ class Scorer:
 
     def clear_negative_below(self, threshold: float) -> float:
         """A skim is rough, so it must leave a wide margin to the threshold."""
-        return min(_CLEAR_NEGATIVE, threshold / 2.5) if self._screen else 0
+        return min(_CLEAR_NEGATIVE, threshold * _MOST_OF_THRESHOLD) if self._screen else 0
 
     def skim(self, sequences: Sequence[str]) -> dict[str, Scores]:
         """The screen and the signal, from the very ends of each protein."""
