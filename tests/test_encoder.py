@@ -87,8 +87,8 @@ def test_residue_contributions_add_up_to_the_linear_score(pools, length):
     assert total == pytest.approx(gradient @ (pool_states(states, pools) - typical), abs=1e-9)
 
 
-@given(st.integers(1, 30), st.integers(30, 60))
+@given(st.integers(1, 30), st.integers(30, 60) | st.integers(250, 290) | st.integers(500, 600))
 def test_window_maximum(window, length):
-    states = np.random.default_rng(length).normal(size=(length, 3))
+    states = np.random.default_rng(length).normal(size=(length, 50))
     expected = np.max([states[i : i + window].mean(axis=0) for i in range(length - window + 1)], axis=0)
     np.testing.assert_allclose(pool_states(states, [Pool(reduce="max", window=window)]), expected)

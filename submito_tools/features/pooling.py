@@ -7,6 +7,9 @@ import numpy as np
 from submito_tools.numeric import Array
 from submito_tools.recipes.schema import Pool
 
+# Windows summed at once, so that a giant protein needs no more memory for this than an ordinary one.
+_BLOCK = 256
+
 
 def _span(pool: Pool, length: int) -> slice:
     """A protein too short to have the region gives its nearest residue."""
@@ -34,8 +37,11 @@ def pool_states(states: Array, pools: Sequence[Pool]) -> Array:
             parts.append(region.mean(axis=0))
         else:
             window = min(pool.window, len(region))
-            sums = _running_sums(region, window)
-            parts.append((sums.max(axis=0) if pool.reduce == "max" else sums.min(axis=0)) / window)
+            extreme = np.maximum.reduce if pool.reduce == "max" else np.minimum.reduce
+            blocks = (
+                region[start : start + _BLOCK + window - 1] for start in range(0, len(region) - window + 1, _BLOCK)
+            )
+            parts.append(extreme([extreme(_running_sums(block, window)) for block in blocks]) / window)
     return np.concatenate(parts)
 
 

@@ -18,7 +18,7 @@ class Ensemble:
         self._options.only_execute_path_to_fetches = True
         self._options.log_severity_level = 4
         try:
-            self._sessions = [open_session(graph) for graph in graphs]
+            self._sessions = [open_session(graph, keeps_memory=False) for graph in graphs]
         # The runtime's errors share no base class.
         except Exception as error:
             raise SubmitoError(f"the model cannot be loaded: {str(error).splitlines()[0]}") from None

@@ -13,11 +13,12 @@ Device = Literal["cpu", "cuda"]
 _CUDA = "CUDAExecutionProvider"
 
 
-def open_session(graph: bytes, device: Device = "cpu") -> onnxruntime.InferenceSession:
+def open_session(graph: bytes, device: Device = "cpu", *, keeps_memory: bool = True) -> onnxruntime.InferenceSession:
     """A session that, on a CPU, computes on the calling thread.
 
     Callers run it from several threads at once. That scales better than splitting each operator,
     and keeps results independent of the number of threads.
+    With `keeps_memory`, it holds on to what its largest input took.
     """
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
@@ -25,6 +26,7 @@ def open_session(graph: bytes, device: Device = "cpu") -> onnxruntime.InferenceS
     options.log_severity_level = 4
     # Patterns are kept for each input shape, and every protein length is a new shape.
     options.enable_mem_pattern = False
+    options.enable_cpu_mem_arena = keeps_memory
     if device == "cuda":
         return _open_on_gpu(graph, options)
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

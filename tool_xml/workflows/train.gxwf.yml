@@ -69,6 +69,7 @@ steps:
       labels: Known compartments
       goal|folds: Make folds/folds
     state:
+      other_depths: null
       goal: {make: both, oof_regions: false, oof_organism: false, share_heads: false}
       recipe: {source: features}
       seed: 0
