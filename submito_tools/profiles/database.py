@@ -89,6 +89,7 @@ class Database:
         name = digest(self.fingerprint, program_version("mmseqs"), *plan.marks)
         return Index(f"mmseqs-{name}", "MMseqs2", build, is_whole)
 
+    @cached_property
     def has_sound_old_index(self) -> bool:
         """Whether earlier releases searched these very sequences with BLAST, as they did with a user's own index."""
         return self._own_blast_index is None or self._cache.old_index(self._own_blast_index) is not None

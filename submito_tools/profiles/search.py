@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from submito_tools.console import log, progress
@@ -86,12 +85,8 @@ class ProfileSearch:
         if (matrix := self._cache.load_profile(key, len(sequence))) is not None:
             return matrix
         old = self._cache.old_profile(key, len(sequence))
-        return old if old is not None and self._old_index_is_sound else None
-
-    @cached_property
-    def _old_index_is_sound(self) -> bool:
-        """An old profile is as good as the index that it came from."""
-        return self._database.has_sound_old_index()
+        # An old profile is as good as the index that it came from.
+        return old if old is not None and self._database.has_sound_old_index else None
 
     def _targets(self, batch: Sequence[str], folder: Path) -> list[Sequence[object]]:
         """psiblast's arguments for what to search; none for a sequence without candidates."""

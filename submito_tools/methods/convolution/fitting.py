@@ -9,7 +9,7 @@ import numpy as np
 from submito_tools.errors import SubmitoError
 from submito_tools.methods.convolution.network import Network, export_network
 from submito_tools.methods.examples import Example, weights
-from submito_tools.methods.keras_backend import keras, tf
+from submito_tools.methods.keras_backend import keras, rising_then_falling, tf
 from submito_tools.numeric import Array
 from submito_tools.recipes.schema import Convolution
 
@@ -75,8 +75,7 @@ def fit_network(
 def _optimizer(spec: Convolution, steps: int) -> Any:
     rate = spec.learning_rate
     if spec.patience is None:
-        warm = math.ceil(_WARM_UP * steps)
-        rate = keras.optimizers.schedules.CosineDecay(0.0, max(1, steps - warm), warmup_target=rate, warmup_steps=warm)
+        rate = rising_then_falling(rate, steps, math.ceil(_WARM_UP * steps))
     return keras.optimizers.SGD(rate, spec.momentum) if spec.optimizer == "sgd" else keras.optimizers.Adam(rate)
 
 

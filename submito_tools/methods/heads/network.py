@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from submito_tools.graphs.building import Graph
-from submito_tools.methods.keras_backend import keras, tf
+from submito_tools.methods.keras_backend import keras, rising_then_falling, tf
 from submito_tools.numeric import Array
 from submito_tools.recipes.schema import ResidueNetwork, Schedule
 
@@ -116,10 +116,7 @@ def train(
 ) -> None:
     """Lower `loss(*batch)` by AdamW, with a learning rate that rises quickly and then falls to zero."""
     steps = schedule.steps(examples)
-    warm = max(1, steps // 10)
-    rate = keras.optimizers.schedules.CosineDecay(
-        0.0, max(1, steps - warm), warmup_target=schedule.learning_rate, warmup_steps=warm
-    )
+    rate = rising_then_falling(schedule.learning_rate, steps, max(1, steps // 10))
     optimizer = keras.optimizers.AdamW(rate, weight_decay=schedule.weight_decay)
     optimizer.build(layers.variables)
 
